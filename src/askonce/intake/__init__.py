@@ -1,0 +1,1 @@
+"""What comes in: file readers and redaction."""

@@ -1,0 +1,72 @@
+"""Fine-tune the tagger on a CPU: python training/train.py DATA CHECKPOINT"""
+
+import argparse
+import random
+import time
+from collections import Counter
+from pathlib import Path
+
+import corpus
+import torch
+from huggingface_hub import hf_hub_download
+from network import BASE_MODEL, Encoder, Linker
+from objective import Example, losses
+
+from askonce.distil.tagger.passage import PassageReader
+
+BATCH, THINNING = 8, 0.6
+BASE_RATE, HEAD_RATE, WARM_UP = 1.6e-4, 1.2e-3, 0.06
+
+
+def train(data: Path, checkpoint: Path, epochs: int, seed: int) -> None:
+    random.seed(seed)
+    torch.manual_seed(seed)
+    torch.set_flush_denormal(True)
+    reader = PassageReader(Path(hf_hub_download(BASE_MODEL, "tokenizer.json")))
+    training, tuning = ([Example.of(ticket, reader) for ticket in split] for split in corpus.load(data))
+    encoder, linker = Encoder(), Linker()
+    model = torch.nn.ModuleDict({"encoder": encoder, "linker": linker})
+    base = [p for p in encoder.base.parameters() if p.requires_grad]
+    heads = [p for name, p in model.named_parameters() if not name.startswith("encoder.base.")]
+    groups = [{"params": base, "lr": BASE_RATE}, {"params": heads, "lr": HEAD_RATE}]
+    optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
+    total = epochs * len(_batches(training))
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / (WARM_UP * total), (total - step) / ((1 - WARM_UP) * total))
+    )
+    for epoch in range(1, epochs + 1):
+        started = time.monotonic()
+        random.shuffle(training)
+        model.train()
+        thinning = THINNING if epoch < epochs else 0
+        for batch in _batches([example.thinned(thinning) for example in training]):
+            torch.stack([*losses(encoder, linker, batch).values()]).sum().backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+            optimiser.step()
+            optimiser.zero_grad()
+            schedule.step()
+        model.eval()
+        torch.save(model.state_dict(), checkpoint)
+        seconds = time.monotonic() - started
+        print(f"epoch {epoch}, {seconds:.0f} s, tuning loss {_loss(encoder, linker, tuning)}", flush=True)
+
+
+def _batches(examples: list[Example]) -> list[list[Example]]:
+    return [examples[start : start + BATCH] for start in range(0, len(examples), BATCH)]
+
+
+@torch.no_grad()
+def _loss(encoder: Encoder, linker: Linker, examples: list[Example]) -> dict[str, float]:
+    total: Counter[str] = Counter()
+    for batch in (batches := _batches(examples)):
+        total.update({name: float(loss) for name, loss in losses(encoder, linker, batch).items()})
+    return {name: round(loss / len(batches), 3) for name, loss in total.items()}
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds labelled/")
+    parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--seed", type=int, default=0)
+    train(**vars(parser.parse_args()))
