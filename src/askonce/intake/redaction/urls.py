@@ -1,0 +1,63 @@
+"""Credentials in URLs. The host, the path and the other parameters stay."""
+
+from askonce.intake.redaction.rule import Match, Rule, Span, when
+from askonce.intake.redaction.values import is_stand_in, looks_random, read_bare
+
+
+def _judge_parameter(match: Match) -> list[Span]:
+    value = read_bare(match.string, *match.span("secret"))
+    found = looks_random(value.text) if match["ambiguous"] else len(value.text) >= 3
+    return [value.span] if found and not is_stand_in(value.text) else []
+
+
+RULES = (
+    Rule(
+        "password in a URL",
+        ["://"],
+        # Greedy up to the last "@", since people do not escape their passwords. A port is no password.
+        r"""
+        :// [^\s/:?\#]{0,100}+ : (?! \d{1,5} (?:[/?,"']|\s) )
+        (?P<secret> [^\s/"<>]{1,300} | [^\s@"<>]{1,100} ) @ (?=[\w\[$<{/])
+        """,
+        when(lambda password: not is_stand_in(password)),
+    ),
+    Rule(
+        "token as a URL's user",
+        ["://"],
+        r":// (?P<secret> [\w-]{20,300}+ ) (?::[\w-]{0,20})? @",
+        when(looks_random),
+    ),
+    Rule(
+        "secret in a query",
+        ["="],
+        r"""
+        (?: [?&\#] | &amp; )
+        (?: [\w.-]{0,30}? (?: token | secret | password | passwd | api[_-]?key | access[_-]?key | signature
+                            | credential | session_?id | sessid )
+          | pwd | pw | sig | jwt
+          | (?P<ambiguous> (?:[\w-]{0,30}[_-])? key | code | auth | pass | sid | session | ticket | hmac | otp ) )
+        = (?P<secret> [^\s&\#"'<>\\]++ )
+        """,
+        _judge_parameter,
+    ),
+    Rule(
+        "webhook URL",
+        ["hook"],
+        r"""
+        (?: hooks\.slack\.com / (?:services|workflows|triggers) | discord(?:app)?\.com / api / webhooks
+          | (?:webhook|outlook)\.office\.com / webhook(?:b2)? | hooks\.zapier\.com / hooks / catch )
+        / (?P<secret> [\w@/-]{8,}+ )
+        """,
+        when(lambda path: looks_random(path, 8)),
+    ),
+    Rule(
+        "one-time link",
+        ["reset", "invit", "magic", "hook", "activate", "verify"],
+        r"""
+        / (?: (?:password[_-])? reset (?:[_-]password)? | invite | invitations? | magic(?:-link)?
+            | (?:web)?hooks? | activate | verify )
+        / (?P<secret> [\w-]{20,}+ (?:\.[\w-]++)*+ )
+        """,
+        when(looks_random),
+    ),
+)
