@@ -1,1 +1,1 @@
-"""What comes in: file readers and redaction."""
+"""From files to tickets that are safe to store."""

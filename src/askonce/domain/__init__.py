@@ -1,0 +1,1 @@
+"""Typed records, the vocabulary and the errors. Nothing here does I/O."""

@@ -1,0 +1,82 @@
+"""What to know before answering, and a first answer."""
+
+from datetime import datetime
+from typing import Literal
+
+from askonce.domain.observations import Attempt, Fact, Source
+from askonce.domain.records import Record
+from askonce.domain.tickets import Account, Status
+from askonce.domain.vocabulary import RequestKind, Style
+
+MemoryState = Literal["retrieved", "empty", "off", "unavailable", "auth_error"]
+
+
+class Case(Record):
+    ticket: str
+    origin: str
+    subject: str
+    score: float
+    at: datetime | None
+    """The time of its last message."""
+    status: Status
+    problem: str
+    cause: str | None = None
+    url: str | None = None
+    code: str | None = None
+    """The error code that it shares with the issue."""
+    last_words: Source | None = None
+
+
+class Fix(Record):
+    type: Literal["fix"] = "fix"
+    id: str
+    problem: str
+    step: str
+    worked: int
+    failed: int
+
+
+class Cited(Record):
+    text: str
+    cites: list[str]
+    """The ids of the facts and attempts that the text was made from."""
+
+
+class Risk(Record):
+    level: Literal["low", "medium", "high"]
+    reason: str
+
+
+class Findings(Record):
+    """What the issue says and memory adds. Advice is made from this alone."""
+
+    customer: str
+    issue: str
+    as_of: datetime | None
+    kind: RequestKind
+    vague: bool
+    account: Account
+    memory: MemoryState
+    memory_error: str | None = None
+    pending: int = 0
+    cases: list[Case]
+    guess: Case | None
+    left_off: Case | None
+    """The most recent of the cases."""
+    facts: list[Fact]
+    missing: list[str]
+    failed: list[Attempt]
+    worked: list[Attempt]
+    unanswered: list[Attempt]
+    """Advice on the last related ticket that got no reply."""
+    shared: list[Fix] = []
+    style: Style | None
+
+
+class Brief(Findings):
+    id: str
+    providers: dict[str, str]
+    recommendation: Cited
+    reasoning: str
+    risk: Risk
+    draft: Cited

@@ -1,0 +1,57 @@
+"""What recall compares. It is derived from tickets, and can always be derived again."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askonce.domain.tickets import Account
+from askonce.domain.vocabulary import RequestKind
+
+Vector = NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False)
+class Gist:
+    """The problem of a ticket or an issue, in searchable form."""
+
+    vector: Vector
+    terms: dict[str, int]
+    codes: list[str]
+    """Error codes that the customer names as such."""
+    identifiers: list[str]
+    """Everything in the customer's words that is shaped like a code."""
+    kind: RequestKind
+    vague: bool
+    model: str
+    """Vectors of different models cannot be compared."""
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One line of a customer's index: a ticket without its messages."""
+
+    key: UUID
+    origin: str
+    id: str
+    account: Account
+    started_at: datetime | None
+    last_at: datetime | None
+    pending: bool
+    gist: Gist | None
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    """What a team's tickets have in common, which therefore says nothing about one of them."""
+
+    model: str
+    tickets: int
+    """How many the team had when this was measured."""
+    sampled: int
+    centre: Vector
+    frequencies: dict[str, int]
+    """Sampled tickets by term hash, for the terms that several customers use. It holds no text."""
+    gate: float

@@ -1,0 +1,50 @@
+"""Times are kept in UTC. One given without a zone is taken to be in UTC."""
+
+from contextlib import suppress
+from datetime import UTC, date, datetime, time
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator
+
+from askonce.domain.errors import InvalidInput
+
+LONG_AGO = datetime.min.replace(tzinfo=UTC)
+"""Where undated things sort."""
+_EXPECTED = "an ISO 8601 date or time, such as 2026-03-02 or 2026-03-02T09:14:00Z"
+
+
+def _in_utc(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except OverflowError:
+        raise InvalidInput("is outside the years 1 to 9999") from None
+
+
+def _iso(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    try:
+        return datetime.fromisoformat(value.strip().removesuffix(" UTC"))
+    except ValueError:
+        raise InvalidInput(f"should be {_EXPECTED}") from None
+
+
+Time = Annotated[datetime, BeforeValidator(_iso), AfterValidator(_in_utc)]
+
+
+def cutoff(as_of: datetime | date | str) -> datetime:
+    """The last moment that `as_of` includes. A bare date includes its whole day."""
+    if isinstance(as_of, str):
+        with suppress(ValueError):
+            return cutoff(date.fromisoformat(as_of.strip()))
+        with suppress(ValueError):
+            return cutoff(datetime.fromisoformat(as_of.strip()))
+    elif isinstance(as_of, datetime):
+        return _in_utc(as_of)
+    elif isinstance(as_of, date):
+        return datetime.combine(as_of, time.max, UTC)
+    raise InvalidInput(f"the as-of time {as_of!r} should be {_EXPECTED}")
+
+
+def spoken(moment: datetime) -> str:
+    return f"{moment.day} {moment:%B %Y}"

@@ -1,0 +1,1 @@
+"""The database. Private memory is reached through `customer.CustomerStore`, one customer at a time."""

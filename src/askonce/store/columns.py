@@ -1,0 +1,44 @@
+"""Column types that behave alike on SQLite and PostgreSQL."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+
+from askonce.domain.search import Vector
+
+
+class UtcTime(sa.TypeDecorator[datetime]):
+    """Stored without a zone, since SQLite has none and a PostgreSQL session may have any."""
+
+    impl = sa.DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class Embedding(sa.TypeDecorator[Vector]):
+    """A pgvector column of any width, or on SQLite little-endian 32-bit floats."""
+
+    impl = sa.LargeBinary
+    cache_ok = True
+
+    def load_dialect_impl(self, dialect: sa.Dialect) -> sa.types.TypeEngine[Any]:
+        if dialect.name == "sqlite":
+            return sa.LargeBinary()
+        from pgvector.sqlalchemy import VECTOR
+
+        return dialect.type_descriptor(VECTOR())
+
+    def process_bind_param(self, value: Vector | None, dialect: sa.Dialect) -> Any:
+        return value.astype("<f4").tobytes() if value is not None and dialect.name == "sqlite" else value
+
+    def process_result_value(self, value: Any, dialect: sa.Dialect) -> Vector | None:
+        if value is None:
+            return None
+        return np.frombuffer(value, "<f4") if dialect.name == "sqlite" else np.asarray(value, np.float32)

@@ -1,0 +1,123 @@
+"""The tables as they are today. A test proves that the migrations produce exactly these."""
+
+import sqlalchemy as sa
+
+from askonce.store.columns import Embedding, UtcTime
+
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "%(table_name)s_pk",
+        "fk": "%(table_name)s_%(column_0_N_name)s_fk",
+        "uq": "%(table_name)s_%(column_0_N_name)s_uq",
+        "ix": "%(table_name)s_%(column_0_N_name)s_ix",
+    }
+)
+
+
+def _private(name: str, *parts: sa.schema.SchemaItem) -> sa.Table:
+    """Every key leads with the customer, so no foreign key can cross from one customer to another."""
+    return sa.Table(name, metadata, sa.Column("customer_key", sa.Uuid, primary_key=True), *parts)
+
+
+def _of_ticket(name: str, *parts: sa.schema.SchemaItem) -> sa.Table:
+    own = ["customer_key", "ticket_key"]
+    parent = sa.ForeignKeyConstraint(own, [f"tickets.{column}" for column in own])
+    return _private(name, sa.Column("ticket_key", sa.Uuid, primary_key=True), parent, *parts)
+
+
+def _quoting(column: str) -> sa.ForeignKeyConstraint:
+    """An observation cannot outlive the message that it quotes. Deferred, so that messages can be rewritten."""
+    quoted = ["messages.customer_key", "messages.ticket_key", "messages.id"]
+    return sa.ForeignKeyConstraint(
+        ["customer_key", "ticket_key", column], quoted, deferrable=True, initially="DEFERRED"
+    )
+
+
+customers = _private("customers", sa.Column("id", sa.Text, nullable=False, unique=True))
+
+tickets = _private(
+    "tickets",
+    sa.Column("ticket_key", sa.Uuid, primary_key=True),
+    sa.Column("origin", sa.Text, nullable=False),
+    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("account", sa.JSON, nullable=False),
+    sa.Column("subject", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("category", sa.Text),
+    sa.Column("priority", sa.Text),
+    sa.Column("url", sa.Text),
+    sa.Column("started_at", UtcTime),
+    sa.Column("last_at", UtcTime),
+    sa.Column("stored_at", UtcTime, nullable=False),
+    sa.Column("digest", sa.Text, nullable=False),
+    # The models that read this text. Null is the pending mark, which thus commits with the ticket.
+    sa.Column("distilled_by", sa.Text),
+    sa.ForeignKeyConstraint(["customer_key"], ["customers.customer_key"]),
+    sa.UniqueConstraint("customer_key", "origin", "id"),
+)
+
+messages = _of_ticket(
+    "messages",
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("position", sa.Integer, nullable=False),
+    sa.Column("role", sa.Text, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("author", sa.Text),
+    sa.Column("at", UtcTime),
+    sa.Column("said_at", UtcTime),  # `at`, or for an undated message its neighbour's
+    sa.Column("attachments", sa.JSON, nullable=False),
+)
+
+facts = _of_ticket(
+    "facts",
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("rank", sa.Integer, nullable=False),  # the order in which the ticket states them
+    sa.Column("predicate", sa.Text, nullable=False),
+    sa.Column("value", sa.Text, nullable=False),
+    sa.Column("source_message", sa.Text, nullable=False),
+    sa.Column("source_quote", sa.Text, nullable=False),
+    _quoting("source_message"),
+)
+
+attempts = _of_ticket(
+    "attempts",
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("rank", sa.Integer, nullable=False),
+    sa.Column("step", sa.Text, nullable=False),
+    sa.Column("outcome", sa.Text, nullable=False),
+    sa.Column("source_message", sa.Text, nullable=False),
+    sa.Column("source_quote", sa.Text, nullable=False),
+    sa.Column("evidence_message", sa.Text),
+    sa.Column("evidence_quote", sa.Text),
+    _quoting("source_message"),
+    _quoting("evidence_message"),
+)
+
+gists = _of_ticket(
+    "gists",
+    sa.Column("vector", Embedding, nullable=False),
+    sa.Column("terms", sa.JSON, nullable=False),
+    sa.Column("codes", sa.JSON, nullable=False),
+    sa.Column("identifiers", sa.JSON, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("vague", sa.Boolean, nullable=False),
+    sa.Column("model", sa.Text, nullable=False),
+)
+
+backgrounds = sa.Table(
+    "backgrounds",
+    metadata,
+    sa.Column("model", sa.Text, primary_key=True),
+    sa.Column("tickets", sa.Integer, nullable=False),
+    sa.Column("sampled", sa.Integer, nullable=False),
+    sa.Column("centre", Embedding, nullable=False),
+    sa.Column("frequencies", sa.JSON, nullable=False),
+    sa.Column("gate", sa.Double, nullable=False),
+)
+
+PRIVATE = [table for table in metadata.sorted_tables if "customer_key" in table.c]
+
+
+def own(table: sa.Table) -> sa.TableClause:
+    """The view of a private table that holds the bound customer's rows and accepts no others."""
+    return sa.table(f"own_{table.name}", *(sa.column(column.name, column.type) for column in table.c))
