@@ -61,9 +61,11 @@ RULES = (
         r"""
         (?<![\w+-]) (?<!\d[.,]) (?<!\b\d{4}\ (?=\d{4}\ )) (?<![a-z]/)
         (?P<number> [2-6]\d{12,18}
-                  | [2-6]\d{3} (?P<gap>\ -\ |\ \ |[\s.–-]) (?: \d{6} (?P=gap) \d{4,5} | \d{4} (?P=gap) \d{4} (?P=gap) \d{4} ) )
+                  | [2-6]\d{3} (?P<gap>\ -\ |\ \ |[\s.–-])
+                    (?: \d{6} (?P=gap) \d{4,5} | \d{4} (?P=gap) \d{4} (?P=gap) \d{4} ) )
         (?P<more> [\ -]\d{3} )? (?! \w | [.-]\d )
-        (?: [\ ,|]{1,3} (?:exp\w{0,5}:?\ )? \d\d/\d\d(?:\d\d)? [\ ,|]{1,3} (?P<code>\d{3,4}) \b )?   # after the expiry
+        # The security code often follows the expiry date without a label.
+        (?: [\ ,|]{1,3} (?:exp\w{0,5}:?\ )? \d\d/\d\d(?:\d\d)? [\ ,|]{1,3} (?P<code>\d{3,4}) \b )?
         """,
         _judge_number,
     ),
@@ -71,7 +73,8 @@ RULES = (
         "card security code",
         ["cv", "csc", "security code", "back"],
         r"""
-        (?<![a-z]) (?: cv[vc]2? | ccv | csc | security\ code | (?:digits|code|number)\ on\ the\ back (?:\ of\ (?:the|my)\ card)? )
+        (?<![a-z]) (?: cv[vc]2? | ccv | csc | security\ code
+                     | (?:digits|code|number)\ on\ the\ back (?:\ of\ (?:the|my)\ card)? )
         (?:\ (?:code|number))? (?:\ (?:is|was|are))? [\s"':=\#(-]{0,5} (?P<secret> \d{3,4} ) (?! \w | [.-]\d )
         """,
     ),

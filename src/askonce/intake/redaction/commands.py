@@ -1,7 +1,8 @@
 """Passwords and keys passed on a command line."""
 
 from askonce.intake.redaction.rule import Match, Rule, Span, when
-from askonce.intake.redaction.values import GAP, VALUE, is_stand_in, is_wording, read_value
+from askonce.intake.redaction.shapes import is_stand_in, is_wording
+from askonce.intake.redaction.values import GAP, VALUE, read_value
 
 
 def _arguments(most: int = 20) -> str:
@@ -50,7 +51,8 @@ RULES = (
         [" -p", " -a", " -w"],
         rf"""
         \b (?: sshpass {GAP} -p
-             | (?: mongo[a-z]{{0,8}} | (?:docker|podman|az|oc|cf|registry)\ login | cqlsh ) {_arguments()} (?-i:-p)
+             | (?: mongo[a-z]{{0,8}} | (?:docker|podman|az|oc|cf|registry)\ login | cqlsh )
+               {_arguments()} (?-i:-p)
              | (?: sqlcmd | bcp | (?:un)?zip | ipmitool | mosquitto_[ps]ub ) {_arguments()} (?-i:-P)
              | redis-cli {_arguments()} -a
              | ldap[a-z]{{3,6}} {_arguments()} (?-i:-w) )
@@ -72,7 +74,8 @@ RULES = (
         "password as an argument",
         ["identified", "htpasswd", "net user", "requirepass", "config", "setx"],
         rf"""
-        \b (?: identified (?: \ with \ \w{{1,40}} )? \ by (?=\ ["']) | htpasswd \ -[a-z]{{0,3}}b[a-z]{{0,3}} (?:\ \S{{1,200}}+){{2}}
+        \b (?: (?:user|grant) \b [^\n;]{{1,120}}? identified (?: \ with \ \w{{1,40}} )? \ by
+             | htpasswd \ -[a-z]{{0,3}}b[a-z]{{0,3}} (?:\ \S{{1,200}}+){{2}}
              | net\ user \ \S{{1,60}}+ (?!\ /) | requirepass
              | (?: config(?:ure)?\ set | setx ) \ [\w.:/-]{{0,80}} (?:password|token|secret|[_-]key) )
         {GAP} {VALUE}
@@ -83,8 +86,9 @@ RULES = (
         "password piped to a command",
         ["echo"],
         rf"""
-        \b echo (?:\ -n)? {GAP} {VALUE} \ ?\| [^\n|]{{0,120}}? (?: sudo\ -S | chpasswd | --password-stdin | passwd\ --stdin )
-        """.replace(r"\S++", r"\S{1,200}+"),
+        \b echo (?:\ -n)? {GAP} (?= [^\n|]{{1,200}}+ (?<=\ ) \| ) {VALUE}
+        \ \| [^\n|]{{0,120}}? (?: sudo\ -S | chpasswd | --password-stdin | passwd\ --stdin )
+        """,
         _judge_argument,
     ),
 )

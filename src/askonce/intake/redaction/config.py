@@ -3,26 +3,23 @@
 import re
 
 from askonce.intake.redaction.rule import Match, Rule, Span, before
-from askonce.intake.redaction.values import (
-    MAYBE_GAP,
-    VALUE,
-    Value,
+from askonce.intake.redaction.shapes import (
     is_code,
     is_stand_in,
     is_wording,
     looks_like_password,
     looks_random,
     may_be_password,
-    read_bare,
-    read_value,
 )
+from askonce.intake.redaction.values import MAYBE_GAP, VALUE, Value, read_bare, read_value
 
 _CUES = ("pass", "pw", "psk", "secret", "token", "key", "sess", "sid", "auth", "cookie", "credential")
 # The end of a name is enough: DB_PASSWORD, smtpPassword and mail.password are alike, password_file is not.
 _NAME = r"""
     (?: (?P<password> pass(?:word|wd|phrase|code|wort) | (?<![a-z]) (?:pwd?|psk) | (?<=[_.]) pass
                     | secret (?:[_-]?(?:access)?[_-]?key (?:_base)?)? )
-      | (?P<key> (?:api|access|account|app|auth|client|encryption|licen[cs]e|master|private|shared|signing|subscription)
+      | (?P<key> (?:api|access|account|app|auth|client|encryption|licen[cs]e|master|private|shared
+                   |signing|subscription)
                  [_\ -]?key
                | (?:api|access|auth|refresh|session|bearer|bot|csrf|xsrf|private)[_\ -]?token
                | sess(?:ion)?[_\ -]?id | connect\.sid )
@@ -31,7 +28,7 @@ _NAME = r"""
     (?: [_-]? (?:\d|hash|confirmation|value) )?
 """
 # Where the next setting starts, in a connection string, a form or compact JSON.
-_NEXT_SETTING = re.compile(r"""[;&,][\w .-]{1,30}=|;\w+$|["'],|\\n|</""")
+_NEXT_SETTING = re.compile(r"""[;&,][\w .-]{1,30}=|;\w+$|&$|["'],|\\n|</""")
 _LINE_END = re.compile(r"[^\S\n]*(?:\n|\Z)")
 
 
@@ -41,12 +38,13 @@ def _judge(match: Match, value: Value, *, literal: bool) -> list[Span]:
     if is_stand_in(text) or (not value.quoted and is_code(text)):
         return []
     if match["vague"]:
-        found = " " not in text and looks_random(text, 12)
+        found = " " not in text and "=" not in text.rstrip("=") and looks_random(text, 12)
     elif match["short"]:  # also a render pass, a boarding pass and a test result
-        found = looks_like_password(text) or (may_be_password(text) and "user" in before(match, 50))
+        login = "user" in before(match, 50)
+        found = looks_like_password(text) or (login and may_be_password(text))
     elif match["key"]:
         found = looks_random(text, 8) or (
-            len(text) >= 6 and may_be_password(text) and (literal or not text.isalpha())
+            len(text) >= 6 and may_be_password(text) and (literal or len(text) >= 10)
         )
     elif literal:
         found = not (" " in text and is_wording(text))
@@ -61,6 +59,8 @@ def _judge_assignment(match: Match) -> list[Span]:
         value = read_bare(value.source, value.start, cut.start())
     if match["below"] and not (looks_like_password(value.text) and _stands_alone(match, value)):
         return []
+    if match["sign"].startswith("= ") and "=" in value.text.rstrip("="):  # "pass= next=1": left empty
+        return []
     literal = match["sign"] == "=" or bool(value.quoted and (match["closed"] or "=" in match["sign"]))
     return _judge(match, value, literal=literal)
 
@@ -68,7 +68,9 @@ def _judge_assignment(match: Match) -> list[Span]:
 def _stands_alone(match: Match, value: Value) -> bool:
     """A value on the next line must not be the next setting."""
     end = match.end()
-    return bool(_LINE_END.match(value.source, end, end + 40)) and not re.search(r"[:=][^=]|:$", value.text)
+    return bool(_LINE_END.match(value.source, end, end + 40)) and not re.search(
+        r"[:=][^=]|:$|^[A-Z_]+=", value.text
+    )
 
 
 def _judge_markup(match: Match) -> list[Span]:
@@ -89,14 +91,15 @@ RULES = (
     Rule(
         "XML element",
         ["</"],
-        rf"""{_NAME} "? > (?:<!\[CDATA\[)? (?P<secret> [^<\s][^<\n]{{0,2000}}? ) (?:\]\]>)? </""",
+        rf"""{_NAME} "? > (?:<!\[CDATA\[)? (?P<secret> [^<>\s][^<>\n]*? ) (?:\]\]>)? </""",
         _judge_markup,
     ),
     Rule(
         "name and value",
         ["value", "define", "pref", "setproperty"],
         rf"""
-        {_NAME} (?: ["']? ,? \s{{1,40}}+ "?value"? \ ?[:=]\ ? | ["'] , \ ? (?= ["'] [^"'\n]{{1,200}}+ ["'] \ ?\) ) )
+        {_NAME} (?: ["']? ,? \s{{1,40}}+ "?value"? \ ?[:=]\ ?          # name="Password" value="..."
+                  | ["'] , \ ? (?= ["'] [^"'\n]{{1,200}}+ ["'] \ ?\) ) )
         (?P<quote>["'])? (?P<secret> (?(quote) [^"'\n]++ | \S++ ) )
         """,
         _judge_markup,

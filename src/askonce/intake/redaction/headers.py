@@ -4,7 +4,8 @@ import base64
 import re
 
 from askonce.intake.redaction.rule import Match, Rule, Span, when
-from askonce.intake.redaction.values import GAP, MAYBE_GAP, is_code, is_stand_in, is_wording, looks_random
+from askonce.intake.redaction.shapes import is_code, is_stand_in, is_wording, looks_random
+from askonce.intake.redaction.values import GAP, MAYBE_GAP
 
 _TOKEN = r"(?P<secret> [\w~+/=|%-]++ (?:[.:][\w~+/=|%-]++)*+ )"
 _COLON = rf"""\\?["']? \]? {MAYBE_GAP} (?:=>|[:=,]) {MAYBE_GAP} \[? \\?["']?"""
@@ -29,6 +30,8 @@ def _is_basic_pair(text: str) -> bool:
         decoded = base64.b64decode(text + "==").decode()
     except ValueError:
         return False
+    # HTTP joins the user and the password with a colon, mail servers with a zero byte.
+    decoded = decoded.replace("\0", ":")
     return ":" in decoded and decoded.isprintable()
 
 
@@ -57,15 +60,14 @@ RULES = (
         "basic credentials",
         ["basic", "plain"],
         rf"\b (?: basic | auth(?:enticate)?\ plain ) {GAP} (?P<secret> [A-Z\d+/]{{8,}}+ =*+ )",
-        lambda match: (
-            [match.span("secret")] if match[0][0] in "aA" or _is_basic_pair(match["secret"]) else []
-        ),
+        when(_is_basic_pair),
     ),
     Rule(
         "cookie",
         ["cookie", "curl"],
         rf"""
-        (?: cookies? (?: {_COLON} | (?:\ is|\ was)? {GAP} ["'`]? ) | \s (?-i:-b) {GAP} ["']? )
+        (?: cookies? (?: {_COLON} | (?:\ is|\ was)? {GAP} ["'`]? )
+          | (?: \b curl \b [^\n]{{0,400}}? | \\ \r?\n {MAYBE_GAP} ) (?<!\S) (?-i:-b) {GAP} ["']? )
         (?P<pairs>
             [\w.-]{{1,80}}+ = (?: "[^"\s;]++" | [^\s;"']*+ )
             (?: ; \ ? (?: expires=[^;\n]{{0,40}}+ | secure | httponly

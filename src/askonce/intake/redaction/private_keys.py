@@ -1,7 +1,7 @@
 """Private keys. The lines that open and close them stay, so a reader can tell what was pasted."""
 
 from askonce.intake.redaction.rule import Rule, when
-from askonce.intake.redaction.values import looks_random
+from askonce.intake.redaction.shapes import looks_random
 
 _LABEL = r"[A-Z\d ]{0,30} PRIVATE \ KEY (?:\ BLOCK)? \ ?[-–—]{1,5}+"
 # Between two lines of a key: real or escaped line breaks, mail quoting, the quotes of joined strings.
@@ -19,9 +19,10 @@ RULES = (
             (?: {_HEADER} {_BREAK} ){{0,4}}
             {_BASE64}{{8,}}+
             (?: {_BREAK} {_BASE64}{{20,}}+ )*+
-            # Short lines count when the closing line follows, or, in a key cut short, when they are no word.
+            # Short lines count if the closing line follows, or, in a key cut short, if they are no word.
             (?: (?: {_BREAK} (?:{_BASE64}|\.){{1,80}}+ ){{1,8}} (?= {_BREAK} [-–—]{{1,5}} \ ? END )
-              | {_BREAK} (?= (?-i: [A-Za-z]{{0,19}}[\d+/=] | [A-Za-z]{{0,19}}[a-z][A-Z] ) ) {_BASE64}{{4,}}+ )?
+              | {_BREAK} (?= (?-i: [A-Za-z]{{0,19}}[\d+/=] | [A-Za-z]{{0,19}}[a-z][A-Z] ) )
+                {_BASE64}{{4,}}+ )?
         )
         """,
         when(lambda body: len(body) >= 20 or looks_random(body, 8)),
@@ -30,8 +31,9 @@ RULES = (
         "private key without its opening line",
         ["private key"],
         rf"""
-        (?<![A-Z\d+/=])
-        (?P<secret> {_BASE64}{{40,80}}+ (?: {_BREAK} {_BASE64}{{40,80}}+ )*+ (?: {_BREAK} {_BASE64}{{1,40}}+ )? )
+        (?: (?<=\\n) | (?<![A-Z\d+/=\\]) )
+        (?P<secret> {_BASE64}{{40,80}}+ (?: {_BREAK} {_BASE64}{{40,80}}+ )*+
+                    (?: {_BREAK} {_BASE64}{{1,40}}+ )? )
         (?P<closed> {_BREAK} [-–—]{{1,5}} \ ? END {_LABEL} )?
         """,
         lambda match: [match.span("secret")] if match["closed"] else [],

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from askonce.intake.redaction import cards, commands, config, headers, private_keys, prose, tokens, urls
+from askonce.intake.redaction import (
+    cards,
+    codes,
+    commands,
+    config,
+    headers,
+    private_keys,
+    prose,
+    tokens,
+    urls,
+)
 from askonce.intake.redaction.rule import Span
 
 PLACEHOLDER = "[redacted]"
@@ -16,6 +26,7 @@ RULES = (
     *commands.RULES,
     *config.RULES,
     *prose.RULES,
+    *codes.RULES,
     *cards.RULES,
 )
 

@@ -3,7 +3,7 @@
 import re
 
 from askonce.intake.redaction.rule import Rule, when
-from askonce.intake.redaction.values import looks_random
+from askonce.intake.redaction.shapes import looks_random
 
 # Publishable keys (Stripe's pk_) and account ids are left out: they are public, and they help support.
 _FORMATS = {
@@ -16,7 +16,8 @@ _FORMATS = {
     "OpenAI, Anthropic": r"sk- [\w-]{20,}+",
     "Google": r"AIza [\w-]{30,}+ | (?:ya29\.|GOCSPX-|1//0) [\w-]{20,}+ (?:\.[\w-]++){0,3}",
     "SendGrid": r"SG\. [\w-]{16,32}+ \. [\w-]{16,}+",
-    "npm, PyPI, RubyGems, Docker": r"(?:npm_|rubygems_) [A-Za-z\d]{30,}+ | (?:pypi-AgE|dckr_pat_) [\w-]{20,}+",
+    "npm, RubyGems": r"(?:npm_|rubygems_) [A-Za-z\d]{30,}+",
+    "PyPI, Docker": r"(?:pypi-AgE|dckr_pat_) [\w-]{20,}+",
     "Hugging Face, Groq, Replicate, xAI": r"(?:hf_|gsk_|r8_|xai-) [A-Za-z\d]{30,}+",
     "Twilio, Mailgun, Mailchimp": r"(?:SK|key-) [\da-f]{32} \b | [\da-f]{32} -us\d\d? \b",
     "Shopify, Square": r"shp(?:at|ca|pa|ss)_ \w{30,}+ | sq0(?:atp|csp)- [\w-]{20,}+",

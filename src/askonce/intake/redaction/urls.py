@@ -1,7 +1,8 @@
 """Credentials in URLs. The host, the path and the other parameters stay."""
 
 from askonce.intake.redaction.rule import Match, Rule, Span, when
-from askonce.intake.redaction.values import is_stand_in, looks_random, read_bare
+from askonce.intake.redaction.shapes import is_stand_in, looks_random
+from askonce.intake.redaction.values import read_bare
 
 
 def _judge_parameter(match: Match) -> list[Span]:
@@ -34,8 +35,8 @@ RULES = (
         (?: [?&\#] | &amp; )
         (?: [\w.-]{0,30}? (?: token | secret | password | passwd | api[_-]?key | access[_-]?key | signature
                             | credential | session_?id | sessid )
-          | pwd | pw | sig | jwt
-          | (?P<ambiguous> (?:[\w-]{0,30}[_-])? key | code | auth | pass | sid | session | ticket | hmac | otp ) )
+          | pwd | pw | sig | jwt | pass | otp
+          | (?P<ambiguous> (?:[\w-]{0,30}[_-])? key | code | auth | sid | session | ticket | hmac ) )
         = (?P<secret> [^\s&\#"'<>\\]++ )
         """,
         _judge_parameter,
