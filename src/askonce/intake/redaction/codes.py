@@ -34,6 +34,8 @@ def _judge_key(match: Match) -> list[Span]:
         or names_an_identifier(match, text)
     ):
         return []
+    if "=" in text.rstrip("="):  # a name and a value, which the rule for cookies takes apart
+        return []
     if _SECRET_KIND.search(lead) or match["api"]:
         found = looks_random(text) or (len(text) >= 8 and looks_like_password(text))
     else:

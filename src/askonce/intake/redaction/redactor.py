@@ -11,6 +11,7 @@ from askonce.intake.redaction import (
     headers,
     private_keys,
     prose,
+    scanner,
     tokens,
     urls,
 )
@@ -65,6 +66,9 @@ def find(text: str) -> Iterator[tuple[str, Span]]:
             for start, end in rule.find(masked):
                 if masked[start:end].strip("* "):
                     yield rule.name, (start, end)
+    for start, end in scanner.find(masked):
+        if _MASK not in masked[start:end]:
+            yield "scanner", (start, end)
 
 
 def _merge(spans: list[Span]) -> list[Span]:
