@@ -73,7 +73,8 @@ RULES = (
         ["pin", "code", "otp"],
         rf"""
         \b (?: pin (?:\ (?:code|number))? | passcode | t?otp (?:\ code)?
-             | (?:2fa|mfa|sms|verification|authenticator|one-time|backup|recovery|unlock|access)\ code )
+             | (?:2fa|mfa|sms|verification|authenticator|one-time|backup|recovery|unlock|access|digit|login)
+               \ code )
         (?: {WHICH} (?: {IS} | \ (?:(?:is|was)\ set\ )?to\x20 ) | \ ?[:=\#]\ ? | \x20 ) ["']?
         (?P<secret> \d{{3,4}}[\ -]\d{{3,4}} | \d{{4,10}} ) (?! \w | [.-]\d )
         """,

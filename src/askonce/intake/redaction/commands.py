@@ -72,15 +72,22 @@ RULES = (
     ),
     Rule(
         "password as an argument",
-        ["identified", "htpasswd", "net user", "requirepass", "config", "setx"],
+        ["identified", "htpasswd", "net user", "requirepass", "config", "setx", "securestring", "env "],
         rf"""
         \b (?: (?:user|grant) \b [^\n;]{{1,120}}? identified (?: \ with \ \w{{1,40}} )? \ by
              | htpasswd \ -[a-z]{{0,3}}b[a-z]{{0,3}} (?:\ \S{{1,200}}+){{2}}
-             | net\ user \ \S{{1,60}}+ (?!\ /) | requirepass
-             | (?: config(?:ure)?\ set | setx ) \ [\w.:/-]{{0,80}} (?:password|token|secret|[_-]key) )
+             | net\ user \ \S{{1,60}}+ (?!\ /) | requirepass | ConvertTo-SecureString (?:\ -String)?
+             | (?: config(?:ure)?\ set | setx | setenv | (?-i:ENV) )
+               \ [\w.:/-]{{0,80}} (?:password|token|secret|[_-]key) )
         {GAP} {VALUE}
         """,
         _judge_argument,
+    ),
+    Rule(
+        "Oracle login",
+        ["sqlplus", "pdp", "rman"],
+        r"\b (?:sqlplus|expdp|impdp|rman\ target) (?:\ -\w)? \ \w{1,60}+ / (?P<secret> [^\s@]++ )",
+        when(lambda password: not is_stand_in(password)),
     ),
     Rule(
         "password piped to a command",

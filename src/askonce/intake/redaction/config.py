@@ -2,7 +2,7 @@
 
 import re
 
-from askonce.intake.redaction.rule import Match, Rule, Span, before
+from askonce.intake.redaction.rule import Match, Rule, Span, before, when
 from askonce.intake.redaction.shapes import (
     is_code,
     is_stand_in,
@@ -87,6 +87,15 @@ RULES = (
         (?P<below> (?:\r?\n){{1,2}} {MAYBE_GAP} )? (?: [bu](?=["']) )? {VALUE}
         """,
         _judge_assignment,
+    ),
+    Rule(
+        "user and password in a call",
+        ["auth", "login", "credential"],
+        r"""
+        (?: auth | login | credentials? ) (?:\ ?=\ ?)? \( \ ? ["'] [^"'\n]{1,100}+ ["'] , \ ?
+        ["'] (?P<secret> [^"'\n]{1,200}+ ) ["'] \ ? \)
+        """,
+        when(may_be_password),
     ),
     Rule(
         "XML element",

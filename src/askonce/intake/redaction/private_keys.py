@@ -39,6 +39,16 @@ RULES = (
         lambda match: [match.span("secret")] if match["closed"] else [],
     ),
     Rule(
+        "private key without its opening and closing lines",
+        ["private key", "id_", "ssh key"],
+        rf"""
+        (?: private\ key (?!-|\ BLOCK) | id_(?:rsa|ed25519|ecdsa) (?!\.pub) | ssh\ key )
+        [^\n]{{0,80}}+ {_BREAK}
+        (?P<secret> {_BASE64}{{60,80}}+ (?: {_BREAK} {_BASE64}{{60,80}}+ )++
+                    (?: {_BREAK} {_BASE64}{{8,60}}+ (?=\r?$) )? )
+        """,
+    ),
+    Rule(
         "PuTTY private key",
         ["private-lines"],
         rf"""

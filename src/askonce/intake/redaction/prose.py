@@ -4,13 +4,24 @@ import re
 
 from askonce.intake.redaction.grammar import IS, PASSWORD, PASSWORD_CUES, WHICH, names_an_identifier
 from askonce.intake.redaction.rule import Match, Rule, Span, before
-from askonce.intake.redaction.shapes import is_wording, looks_like_password, may_be_password
+from askonce.intake.redaction.shapes import is_wording, looks_like_password, looks_random, may_be_password
 from askonce.intake.redaction.values import GAP, VALUE, Value, read_bare, read_value
+from askonce.intake.redaction.words import is_ordinary
 
 _CHANGE = re.compile(r"\b(?:chang|(?:re)?set|updat|switch|rotat|revert|default)")
 _GIVEN = re.compile(r"\b(?:with|using|user(?:name)? \S+(?: and)?|login \S+) $")
 _ALTERNATIVE = re.compile(r"(?:,? (?:or|and|not|then|instead of)(?: maybe)?|,) (\S{5,100})")
 _UNIT = re.compile(r" (?:char|digit|letter|bit|byte|day|time|year|error)", re.IGNORECASE)
+_PHRASE = re.compile(r"[a-z]{3,12}(?: [a-z]{3,12}){2,7}(?=[.,;]|[ \r]*$)", re.MULTILINE)
+_SENTENCE_END = re.compile(r"[.?]\s|[\n\t]")
+_INTRODUCED = re.compile(
+    r"""
+    (?: (?P<loosely> \b(?:with|using|of) | [,(] )
+      | \b (?: is|ist|est|es|was|be|use[sd]?|(?:typ|tr|enter|past|reject|refus|accept|pick|cho)[a-z]{0,4} ) )
+    \ ? ["'“]? (?<![a-z]) (?P<token> [\w!@\#$%^&*+.-]{7,64}+ ) (?! [/=\\(:]\S )
+    """,
+    re.VERBOSE,
+)
 _LAST_VALUE = re.compile(r"""(?:["“']([^"“”'\n]+)["”']|(?<!\S)(\S+))\Z""")
 
 
@@ -42,10 +53,18 @@ def _judge(value: Value, *, clear: bool) -> list[Span]:
     return spans
 
 
+def _names_a_method(match: Match) -> bool:
+    """Mail programs call two ways to sign in "Normal password" and "Encrypted password"."""
+    return before(match, 10).endswith(("normal ", "encrypted "))
+
+
 def _judge_statement(match: Match) -> list[Span]:
     value = read_value(match)
     if names_an_identifier(match, value.text):
         return []
+    phrase = None if match["dash"] or value.quoted else _PHRASE.match(value.source, value.start)
+    if phrase and not any(map(is_ordinary, phrase[0].split())):  # a passphrase without quotes
+        return [phrase.span()]
     # After "the password in the dialog is" or a dash, a plain word is usually a remark.
     place = re.match(r"\s+(?:in|at|from)\b", match["which"] or "")
     return _judge(value, clear=value.quoted or not (place or match["dash"]))
@@ -66,7 +85,7 @@ def _judge_change(match: Match) -> list[Span]:
 
 def _judge_apposition(match: Match) -> list[Span]:
     value, lead = read_value(match), before(match, 60)
-    if lead.endswith(("normal ", "encrypted ")):  # the names of sign-in methods
+    if _names_a_method(match):
         return []
     # "with password sunshine" gives one; "a password manager" and "the tests pass x86_64" do not.
     given = _GIVEN.search(lead) is not None
@@ -83,6 +102,31 @@ def _judge_leading(match: Match) -> list[Span]:
         return []
     value = Value(source, *lead.span(1), quoted=True) if lead[1] else read_bare(source, *lead.span(2))
     return [value.span] if _is_password(value, clear=value.quoted) else []
+
+
+def _judge_sentence(match: Match) -> list[Span]:
+    """Wordings are endless, so a password-shaped word in a sentence about a password goes as well."""
+    if _names_a_method(match):
+        return []
+    source, start, end = match.string, max(0, match.start() - 80), match.end() + 80
+    for stop in _SENTENCE_END.finditer(source, start, match.start()):
+        start = stop.end()
+    if last := _SENTENCE_END.search(source, match.end(), end):
+        end = last.start()
+    spans = []
+    for found in _INTRODUCED.finditer(source, start, end + 64):
+        value = read_bare(source, *found.span("token"))
+        text = value.text
+        # Hashes are hexadecimal; error codes and model numbers have no small letters; names have no digits.
+        if value.start > end or re.fullmatch(r"[\da-f-]+|[^a-z]+|[\w.-]+(?<!\d)\.[a-z]+|[A-Za-z_.-]+", text):
+            continue
+        # "with server01" is more often a name than a password.
+        ornate = (
+            re.search(r"[!@#$%^&*]", text) or looks_random(text, 8) or re.fullmatch(r"[A-Z]\D+\d\d+", text)
+        )
+        if looks_like_password(text) and (ornate or not found["loosely"]):
+            spans.append(value.span)
+    return spans
 
 
 def _judge_pair(match: Match) -> list[Span]:
@@ -140,6 +184,13 @@ RULES = (
         \ {PASSWORD} \b (?! \ (?:reset|manager|field|prompt|change) )
         """,
         _judge_leading,
+    ),
+    Rule("password in the same sentence", PASSWORD_CUES, rf"\b {PASSWORD} \b", _judge_sentence),
+    Rule(
+        "u: and p:",
+        ["p:"],
+        rf"\b (?:u|l|user|username|login): \ ? \S{{1,80}}+ [\s/|]{{1,4}} p: \ ? {VALUE}",
+        lambda match: _judge(read_value(match), clear=True),
     ),
     Rule(
         "user and password",

@@ -40,7 +40,7 @@ _TECHNICAL = re.compile(
     | (?: [o0]auth|pop|imap|ipv|utf|sha|md|base|aes|rsa|tlsv?|sslv?|wpa|win|windows|office|[omx]|argon|pbkdf )
       -? \d[\d.]{0,3} (?:-[a-z]+)?
     | [o0]auth | 2fa | 2sv | 2-\w+ | 1password
-    | \w+://.* | [^@]+ @ [\w-]+ (?:\.[\w-]+)* \.[a-z]{2,}               # URL, mail address
+    | \w+://.* | [^@]* @ [\w-]+ (?:\.[\w-]+)* \.[a-z]{2,}               # URL, mail address
     | [\w-]+ (?:\.[\w-]+)* (?: \.(?:com|net|org|io|json|db|txt|html?) | \.[a-z]{2,}:\d+ )   # host, file
     """,
     re.VERBOSE | re.IGNORECASE,

@@ -7,6 +7,8 @@ from askonce.intake.redaction.values import read_bare
 
 def _judge_parameter(match: Match) -> list[Span]:
     value = read_bare(match.string, *match.span("secret"))
+    if match["ambiguous"] and value.text.startswith("{"):  # a GUID names a thing
+        return []
     found = looks_random(value.text) if match["ambiguous"] else len(value.text) >= 3
     return [value.span] if found and not is_stand_in(value.text) else []
 
@@ -30,14 +32,14 @@ RULES = (
     ),
     Rule(
         "secret in a query",
-        ["="],
+        ["=", "%3d"],
         r"""
-        (?: [?&\#] | &amp; )
+        (?: [?&\#] | &amp; | %3F | %26 )
         (?: [\w.-]{0,30}? (?: token | secret | password | passwd | api[_-]?key | access[_-]?key | signature
                             | credential | session_?id | sessid )
           | pwd | pw | sig | jwt | pass | otp
-          | (?P<ambiguous> (?:[\w-]{0,30}[_-])? key | code | auth | sid | session | ticket | hmac ) )
-        = (?P<secret> [^\s&\#"'<>\\]++ )
+          | (?P<ambiguous> (?:[\w-]{0,30}[_-])? key | code | auth | sid | session | ticket | hmac | appid ) )
+        (?: = | (?P<nested>%3D) ) (?P<secret> (?(nested) (?:(?!%26)[^\s&\#"'<>\\])++ | [^\s&\#"'<>\\]++ ) )
         """,
         _judge_parameter,
     ),
@@ -49,7 +51,7 @@ RULES = (
           | (?:webhook|outlook)\.office\.com / webhook(?:b2)? | hooks\.zapier\.com / hooks / catch )
         / (?P<secret> [\w@/-]{8,}+ )
         """,
-        when(lambda path: looks_random(path, 8)),
+        when(lambda path: looks_random(path.rstrip("/").rpartition("/")[2], 6)),
     ),
     Rule(
         "one-time link",
