@@ -44,8 +44,10 @@ class Encoder(nn.Module):
 
     def attend(self, attention: nn.Module, x: Tensor, lengths: list[int]) -> Tensor:
         parts = (attention.query, attention.key, attention.value)
-        split = [part(x).view(1, -1, HEADS, WIDTH // HEADS).transpose(1, 2).split(lengths, 2) for part in parts]
-        windows = [functional.scaled_dot_product_attention(*window) for window in zip(*split, strict=True)]
+        heads = [part(x).float().view(1, -1, HEADS, WIDTH // HEADS).transpose(1, 2) for part in parts]
+        split = zip(*(part.split(lengths, 2) for part in heads), strict=True)
+        with torch.autocast("cpu", enabled=False):  # on short windows, bfloat16 is several times slower
+            windows = [functional.scaled_dot_product_attention(*window) for window in split]
         return torch.cat([window[0].transpose(0, 1) for window in windows]).flatten(1)
 
 

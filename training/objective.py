@@ -16,6 +16,7 @@ from askonce.distil.tagger.spans import BEGIN, INSIDE, OUTSIDE, find_spans
 
 OUTCOMES = ("worked", "failed")
 IGNORE = -100
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 MASK_ID, MASK_RATE = 103, 0.06
 TOKEN_WEIGHTS = {"step": 3.0, "fact": 8.0, "predicate": 0.4, "verdict": 2.0}
 
@@ -109,8 +110,9 @@ def _encode(encoder: Encoder, passages: list[Passage]) -> dict[str, Tensor]:
     if encoder.training:
         # Hiding words makes the model lean on context, which is all it has for a product it never saw.
         ids = ids.masked_fill(is_text & (torch.rand(len(ids)) < MASK_RATE), MASK_ID)
-    outputs = encoder(ids, hints, torch.cat([torch.arange(length) for length in lengths]), lengths)
-    return {name: output[is_text] for name, output in outputs.items()}
+    with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
+        outputs = encoder(ids, hints, torch.cat([torch.arange(length) for length in lengths]), lengths)
+    return {name: output[is_text].float() for name, output in outputs.items()}
 
 
 def _request_loss(ticket: LabelledTicket, tokens: Tensor) -> Tensor:

@@ -1,1 +1,1 @@
-"""From a ticket to observations: the local tagger, and validation of what it proposes."""
+"""From a ticket to observations: a model proposes candidates, and code checks each one."""

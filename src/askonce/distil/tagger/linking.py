@@ -1,0 +1,77 @@
+"""The linker's reading of a ticket: which mentions state one step, and which sentence reports its result."""
+
+import heapq
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from askonce.distil.tagger.marking import Marks
+from askonce.distil.tagger.outline import Item, outline
+from askonce.domain.observations import Outcome
+from askonce.inference.onnx import Network
+
+MOST_MENTIONS = 1_000
+"""Bounds the memory that one ticket can take. The least certain mentions go first."""
+_OUTCOMES: tuple[Outcome, ...] = ("worked", "failed")
+
+
+@dataclass(frozen=True)
+class LinkedStep:
+    source: Item
+    outcome: Outcome
+    evidence: Item | None = None
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    outcome: Outcome
+    evidence: Item
+    confidence: float
+
+
+def link(linker: Network, marks: Sequence[Marks], thresholds: Mapping[str, float]) -> list[LinkedStep]:
+    certainty = {
+        Item(i, span, True): c for i, marked in enumerate(marks) for span, c in marked.mentions.items()
+    }
+    if not certainty:
+        return []
+    view = outline(
+        [m.passage for m in marks], heapq.nlargest(MOST_MENTIONS, certainty, key=certainty.__getitem__)
+    )
+    states = np.stack([marks[item.passage].states[item.span] for item in view.items])
+    scores = linker({"states": states, **view.inputs})
+
+    first_of: dict[Item, Item] = {}
+    steps: dict[Item, dict[Item, list[_Verdict]]] = {}
+    for row, mention in enumerate(view.mentions):
+        same = scores["same_step"][row]
+        repeats = view.earlier[row] and 1 - same[0] > thresholds["same_step"]
+        first_of[mention] = first_of[view.earlier[row][int(same[1:].argmax())]] if repeats else mention
+        verdicts = []
+        for column, outcome in enumerate(_OUTCOMES, 1):
+            by_reply = scores["outcome"][row, column::2]
+            if (confidence := float(by_reply.sum()) * certainty[mention]) > thresholds[outcome]:
+                verdicts.append(_Verdict(outcome, view.replies[row][int(by_reply.argmax())], confidence))
+        steps.setdefault(first_of[mention], {})[mention] = verdicts
+    settled = (_settle(mentions, certainty, thresholds["suggested"]) for mentions in steps.values())
+    return [step for step in settled if step]
+
+
+def _settle(
+    mentions: Mapping[Item, list[_Verdict]], certainty: Mapping[Item, float], least: float
+) -> LinkedStep | None:
+    """One step from all of its mentions. It is quoted where it is first stated clearly."""
+    clearest = max(certainty[mention] for mention in mentions)
+    source = next(mention for mention in mentions if certainty[mention] >= 0.8 * clearest)
+    verdicts = [max(found, key=lambda verdict: verdict.confidence) for found in mentions.values() if found]
+    if not verdicts:
+        return LinkedStep(source, "suggested") if clearest > least else None
+    # The last word on a step decides: it may have helped at first.
+    outcome = max(verdicts, key=lambda verdict: (verdict.evidence.passage, verdict.confidence)).outcome
+    evidence = max(
+        (v for v in verdicts if v.outcome == outcome), key=lambda verdict: verdict.confidence
+    ).evidence
+    return LinkedStep(
+        source if source.passage <= evidence.passage else next(iter(mentions)), outcome, evidence
+    )

@@ -1,0 +1,99 @@
+"""A ticket in, candidates out."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from askonce.distil.candidates import Candidates, FactCandidate, Quote, StepCandidate
+from askonce.distil.tagger.linking import link
+from askonce.distil.tagger.marking import Marks, mark
+from askonce.distil.tagger.outline import Item
+from askonce.distil.tagger.passage import Passage, PassageReader, Span
+from askonce.distil.wording import as_instruction, trimmed
+from askonce.domain.records import fingerprint
+from askonce.domain.tickets import Ticket
+from askonce.domain.vocabulary import PREDICATES
+from askonce.inference.onnx import Network
+
+SHIPPED = Path(__file__).parent / "model"
+_QUOTE_WORDS, _CONTEXT_WORDS = 40, 12
+
+
+class Tagger:
+    def __init__(self, folder: Path = SHIPPED) -> None:
+        self._card = json.loads((folder / "tagger.json").read_text(encoding="utf-8"))
+        self._reader = PassageReader(folder / "tokenizer.json")
+        self.encoder, self._linker = Network(folder / "encoder.onnx"), Network(folder / "linker.onnx")
+        self.thresholds: dict[str, float] = self._card["thresholds"]
+        self.signature = fingerprint(self._card)[:12]
+
+    def tag(self, ticket: Ticket, *, is_issue: bool = False) -> Candidates:
+        # Notes are left out: they are not said to the customer, and may be askonce's own.
+        positions = [i for i, message in enumerate(ticket.messages) if message.role != "note"]
+        opening = next((i for i in positions if ticket.messages[i].role == "customer"), None)
+        marks = []
+        for position in positions:
+            message = ticket.messages[position]
+            passage = self._reader.read(
+                message.text, by_customer=message.role == "customer", opening=position == opening
+            )
+            marks.append(
+                mark(self.encoder, passage, self.thresholds["step_word"], self.thresholds["fact_word"])
+            )
+
+        def quote(item: Item) -> Quote:
+            return Quote(positions[item.passage], _first_words(marks[item.passage].passage.quote(item.span)))
+
+        steps = [
+            StepCandidate(
+                as_instruction(quote(s.source).text),
+                s.outcome,
+                quote(s.source),
+                s.evidence and quote(s.evidence),
+            )
+            for s in link(self._linker, marks, self.thresholds)
+        ]
+        # To miss a fact in the issue is to ask for what was just said, so there less certainty will do.
+        facts = list(self._facts(positions, marks, self.thresholds["issue_fact" if is_issue else "fact"]))
+        if opening is None or (request := marks[positions.index(opening)].request) is None:
+            return Candidates(steps, facts)
+        return Candidates(
+            steps, facts, self._card["request_kinds"][int(request[:-1].argmax())], bool(request[-1] > 0)
+        )
+
+    def _facts(
+        self, positions: Sequence[int], marks: Sequence[Marks], least: float
+    ) -> Iterator[FactCandidate]:
+        """Each fact once a ticket. Where a message offers rivals for one value, the most certain."""
+        latest: dict[str, str] = {}
+        for position, marked in zip(positions, marks, strict=True):
+            settled = set()
+            for found in sorted(marked.facts, key=lambda fact: -fact.confidence):
+                predicate, _, value = self._card["fact_tags"][found.tag].partition("=")
+                value = value or trimmed(marked.passage.quote(found.span))
+                slot = f"{predicate} {value.casefold()}" if PREDICATES[predicate].many else predicate
+                if found.confidence > least and slot not in settled and latest.get(slot) != value.casefold():
+                    yield FactCandidate(
+                        predicate, value, Quote(position, _in_context(marked.passage, found.span))
+                    )
+                    latest[slot] = value.casefold()
+                settled.add(slot)
+
+
+def _first_words(text: str) -> str:
+    return text[: [word.end() for word in re.finditer(r"\S+", text)][:_QUOTE_WORDS][-1]]
+
+
+def _in_context(passage: Passage, span: Span) -> str:
+    """The span with a few words of its sentence on either side."""
+    sentences = [
+        sentence for sentence in passage.sentences if sentence[0] < span[1] and span[0] < sentence[1]
+    ]
+    (start, end), (first, last) = (
+        passage.characters(span),
+        passage.characters((sentences[0][0], sentences[-1][1])),
+    )
+    before = [first + word.start() for word in re.finditer(r"\S+", passage.text[first:start])]
+    after = [end + word.end() for word in re.finditer(r"\S+", passage.text[end:last])]
+    return passage.text[min([start, *before[-_CONTEXT_WORDS:]]) : max([end, *after[:_CONTEXT_WORDS]])]
