@@ -105,6 +105,9 @@ SLOT = re.compile("<(" + "|".join(SECRETS) + ")>")
 # The rules were written and corrected against these.
 DEVELOPMENT = {
     "prose": [
+        "I set the router's admin password back to <word> this morning",
+        "I'm 100% sure the password is <word> because it works on my phone",
+        "pwd is <word> lol",
         "my password is <password>",
         "My password is <word>, can you check?",
         "pw: <password>",
@@ -126,6 +129,26 @@ DEVELOPMENT = {
         "Google gave me the app password <app> and it is refused",
         "my API key is <key>",
         "Here is the token: <key>",
+        "Hi team, in case you need to get in, the password's <password> (please don't share).",
+        "IT set me up with a temp password of <password> last week",
+        "Password for the VPN -> <password>",
+        "it keeps rejecting <password> even though that is definitely my password",
+        "You can use the test account qa@example.com, password <password>",
+        "our wifi password is <word> if that matters",
+        "I typed <password> in the password box and nothing happened",
+        "u: ana p: <password>",
+        "The new password I picked, <password>, is apparently too weak",
+        "my pasword is <password>",
+        "Mein Passwort ist <password>",
+        "my password is <phrase>",
+        "the password has always been <word>.",
+        "Sign in as admin with <password> and open the reports tab",
+        "The 6 digit code you texted me was <pin>",
+        "pin for the SIM: <pin>",
+        "I generated an app-specific password (<app>) and pasted it in",
+        "The secret we got from the dashboard is <key>, is that the right one?",
+        "We call the API using key <key> from two servers",
+        "Current password: <password> New password: (blank)",
     ],
     "URLs": [
         "postgres://app:<password>@db.example.com:5432/shop",
@@ -136,6 +159,12 @@ DEVELOPMENT = {
         "https://hooks.slack.com/services/T0000/B0000/<key>",
         "https://example.com/reset-password/<key>",
         "git clone https://<key>@example.com/team/repo.git",
+        "amqps://worker:<password>@mq.example.com/vhost",
+        "jdbc:mysql://db:3306/shop?user=app&password=<password>&useSSL=true",
+        "https://acct.blob.example.net/c/f.zip?sv=2022-11-02&sp=r&sig=<key>",
+        "https://api.example.com/weather?q=Oslo&appid=<key>",
+        "https://discord.com/api/webhooks/112233445566778899/<key>",
+        "https://example.com/login?next=%2Fapi%3Ftoken%3D<key>",
     ],
     "commands": [
         "mysql -u root -p<password> shop",
@@ -147,6 +176,14 @@ DEVELOPMENT = {
         "PGPASSWORD=<password> psql -h db",
         "docker login -u ana -p <password> registry.example.com",
         "CREATE USER ana IDENTIFIED BY '<password>';",
+        "mongosh --host db -u ana -p <password>",
+        "kubectl create secret generic db --from-literal=password=<password>",
+        "$env:API_TOKEN = '<key>'",
+        "ConvertTo-SecureString '<password>' -AsPlainText -Force",
+        "wget --http-user=ana --http-password=<password> https://example.com/a",
+        "openssl pkcs12 -in a.p12 -passin pass:<password>",
+        "sqlplus scott/<password>@orcl",
+        "java -Dspring.datasource.password=<password> -jar app.jar",
     ],
     "config": [
         "[db]\npassword = <password>\nport = 5432",
@@ -158,6 +195,14 @@ DEVELOPMENT = {
         "Server=db;User Id=sa;Password=<password>;Encrypt=true",
         "aws_secret_access_key = <key>",
         "MAPS_KEY=<key>",
+        "//registry.example.com/:_authToken=<key>",
+        "machine example.com login ana password <word>",
+        "- name: SMTP_PASSWORD\n  value: <password>",
+        "'password' => '<password>',",
+        "DefaultEndpointsProtocol=https;AccountName=shop;AccountKey=<key>==;EndpointSuffix=example.net",
+        "requests.get(url, auth=('ana', '<password>'))",
+        'client_secret = "<key>"',
+        "ENV ADMIN_PASSWORD <password>",
     ],
     "headers and cookies": [
         "Authorization: Bearer <key>",
@@ -167,6 +212,11 @@ DEVELOPMENT = {
         "Cookie: theme=dark; sid=<key>",
         "Set-Cookie: app=<key>; Path=/; HttpOnly",
         "JSESSIONID=<key>",
+        "-H 'authorization: token <key>'",
+        '{"headers": {"Authorization": "Bearer <jwt>"}}',
+        "PRIVATE-TOKEN: <key>",
+        "document.cookie shows _shop_session=<key>; locale=en",
+        "Proxy-Authorization: Basic <basic>",
     ],
     "keys": [
         "It fails with <provider> since Monday.",
@@ -176,12 +226,91 @@ DEVELOPMENT = {
         "-----BEGIN OPENSSH PRIVATE KEY-----\n<pem>\n\nThat is all I could copy.",
         '"-----BEGIN PRIVATE KEY-----\\n<escaped_pem>\\n-----END PRIVATE KEY-----\\n"',
         "> -----BEGIN PGP PRIVATE KEY BLOCK-----\n>\n> <quoted_pem>\n> -----END PGP PRIVATE KEY BLOCK-----",
+        'client = Client("<provider>")',
+        "Incorrect API key provided: <provider>.",
+        "key: |\n  -----BEGIN EC PRIVATE KEY-----\n  <pem>\n  -----END EC PRIVATE KEY-----",
+        "here is my id_rsa without the header lines:\n<pem>",
     ],
-    "cards": ["My card is <card>.", "Please charge <card> instead", "exp 04/29, CVV <cvv>"],
+    "cards": [
+        "My card is <card>.",
+        "Please charge <card> instead",
+        "exp 04/29, CVV <cvv>",
+        "Visa <card> exp 11/28 was declined twice",
+        "I paid for order 58213 with <card>",
+        '{"number":"<card>","exp_month":4}',
+        "the three digits on the back are <cvv>",
+    ],
 }
 
 # Written after the rules were frozen. Correcting a rule against one moves it to the set above.
-FRESH: dict[str, list[str]] = {}
+FRESH = {
+    "prose": [
+        "Here's the login for the demo site, user is ana and the password is <password>, have a look",
+        "After the reset your system emailed me <password> as the new password",
+        "Tried again with the old password (<password>) and same error",
+        "The zip is protected, use <password> to open it",
+        "Email: ana@example.com | Pass: <password>",
+        "Does the password <password> break your rules somehow?",
+        "passcode on the tablet is <pin>",
+        "My colleague's password, which is <password>, works fine",
+        "What is wrong with my password? <password>",
+        "ana@example.com\n<password>\nthose are my login details",
+        "The recovery phrase is <phrase>",
+        "the door code is <pin>",
+        "Yahoo generated this one for me: <app>. That app password fails too.",
+        "Our production API key (<key>) stopped working at noon",
+        "Could you revoke the token ending up in our logs, <key>?",
+        "webhook signing secret: <key>",
+        "Mon mot de passe est <password>",
+    ],
+    "URLs": [
+        "mongodb+srv://app:<password>@cluster0.example.net/?retryWrites=true",
+        "ftp://ana%40example.com:<password>@files.example.com/in",
+        "wss://rt.example.com/socket?auth_token=<jwt>&v=2",
+        "https://example.com/feed.ics?private_token=<key>",
+        "https://<key>@errors.example.com/42",
+        "https://example.com/share/<key>/report.pdf",
+    ],
+    "commands": [
+        "mysqldump --user=root --password='<password>' shop > shop.sql",
+        "redis-cli -h cache -a <password> ping",
+        "az login --service-principal -u app -p <key> --tenant shop",
+        "keytool -list -keystore a.jks -storepass <password>",
+        "net use Z: \\\\files\\share /user:ana <password>",
+        "heroku config:set SECRET_KEY_BASE=<key>",
+        "smbclient //files/share -U ana%<password>",
+        "vault login <key>",
+    ],
+    "config": [
+        "spring.mail.password: <password>",
+        "  - MYSQL_ROOT_PASSWORD=<word>",
+        'psk="<phrase>"',
+        "{ apiKey: '<key>', region: 'eu' }",
+        '<property name="hibernate.connection.password"><password></property>',
+        '{"auths": {"registry.example.com": {"auth": "<basic>"}}}',
+        "db:5432:shop:ana:<password>",
+        "$db_pass = '<password>';",
+    ],
+    "headers and cookies": [
+        "> x-auth-token: <key>",
+        "xhr.setRequestHeader('Authorization', 'Bearer <key>')",
+        "set-cookie: __Host-id=<key>; Secure; SameSite=Lax",
+        "Ocp-Apim-Subscription-Key: <key>",
+        "The PHPSESSID value is <key>",
+    ],
+    "keys": [
+        "Authentication failed for key `<provider>`",
+        "AccessKeyId <aws> is not authorized",
+        'ssh_key: "-----BEGIN OPENSSH PRIVATE KEY-----\\n<escaped_pem>',
+        "-----BEGIN ENCRYPTED PRIVATE KEY-----\r\n<pem>\r\n-----END ENCRYPTED PRIVATE KEY-----",
+    ],
+    "cards": [
+        "Card no. <card>, name on card A. Example",
+        "Refund the invoice to <card> please",
+        "new one:\n<card>\n09/29",
+        "security code is <cvv>",
+    ],
+}
 
 
 def plant(template: str, rng: random.Random) -> tuple[str, str]:
@@ -295,7 +424,7 @@ def main() -> None:
 
     started = time.process_time()
     clean = redactor(arguments.scanner)
-    clean("my password is in the config")
+    clean("my password is in /etc/shop/config.toml")
     print(f"first call: {time.process_time() - started:.2f} s of CPU")
     report_misses("development phrasings", DEVELOPMENT, clean, arguments.show)
     report_misses("fresh phrasings", FRESH, clean, arguments.show)

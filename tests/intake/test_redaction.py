@@ -86,6 +86,7 @@ CASES = [
         (template, "walnut")
         for template in [
             "my password is §.",
+            "I know the password is § because I wrote it down",
             "pw: §",
             "We reset the password to §, no luck",
             "export DB_PASSWORD=§",

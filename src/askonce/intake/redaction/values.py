@@ -20,8 +20,12 @@ VALUE = r"""
 """
 
 _CLAUSE_END = re.compile(
-    r"""["')\]]*(?:[^\S\n]*(?:\n|\Z|[.,;!)(]|[-–—]\s)|\s(?:and|but|if|so|btw|now|though|please|thanks)\b)""",
-    re.IGNORECASE,
+    r"""
+    ["')\]]* (?: [^\S\n]* (?: \n | \Z | [.,;!)(] | [-–—]\s )
+               | \s (?: and|but|if|so|because|since|which|though|although|btw|lol|please|thanks
+                      | now|today|yesterday|(?:this|last)\ (?:morning|night|week) ) \b )
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 
