@@ -1,0 +1,1 @@
+"""Which of a customer's tickets bear on a new issue, if any."""

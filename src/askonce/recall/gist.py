@@ -1,0 +1,38 @@
+"""A ticket's problem in searchable form."""
+
+from collections import Counter
+
+from askonce.domain.observations import Observations
+from askonce.domain.search import Gist
+from askonce.domain.tickets import Ticket
+from askonce.inference.embedder import Embedder
+from askonce.knowledge.words import stems
+from askonce.recall.codes import find_codes
+
+_ENOUGH_WORDS, _MOST_CHARACTERS = 12, 4_000
+
+
+def gist_of(ticket: Ticket, observed: Observations, embedder: Embedder) -> Gist:
+    text = f"{ticket.subject}\n{problem_of(ticket, vague=observed.vague)}".strip()[:_MOST_CHARACTERS]
+    said = [message.text for message in ticket.messages if message.role == "customer"]
+    codes, identifiers = find_codes("\n".join([ticket.subject, *said]))
+    return Gist(
+        vector=embedder.embed(text),
+        terms=dict(Counter(stems(text))),
+        codes=codes,
+        identifiers=identifiers,
+        kind=observed.kind,
+        vague=observed.vague,
+        model=embedder.signature,
+    )
+
+
+def problem_of(ticket: Ticket, *, vague: bool = False) -> str:
+    """The customer's first words, read on where they open with a greeting or leave the problem unsaid."""
+    said = [message.text for message in ticket.messages if message.role == "customer"] or [ticket.messages[0].text]
+    taken = 1 + vague
+    words = len(ticket.subject.split()) + sum(len(text.split()) for text in said[:taken])
+    while words < _ENOUGH_WORDS and taken < len(said):
+        words += len(said[taken].split())
+        taken += 1
+    return "\n".join(said[:taken])

@@ -1,0 +1,59 @@
+"""Rank one customer's tickets against an issue, and keep out those that do not bear on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from askonce.domain.search import Background, Gist
+from askonce.recall.codes import is_distinctive
+from askonce.recall.similarity import share_of_tickets, similarities
+
+MOST_CASES = 3
+_NEAR_THE_BEST = 0.7
+_DISTINCTIVE_CODE, _COMMON_CODE = 0.35, 0.08
+_COMMON_SHARE = 0.1
+_VAGUE_GATE = 1.4
+_RECENCY = 0.1
+
+
+@dataclass(frozen=True)
+class Match:
+    index: int
+    """Its place among the tickets given."""
+    score: float
+    code: str | None
+
+
+@dataclass(frozen=True)
+class Ranking:
+    cases: list[Match]
+    guess: Match | None = None
+
+
+def rank(issue: Gist, tickets: Sequence[Gist], background: Background) -> Ranking:
+    """`tickets` come oldest first."""
+    if not tickets:
+        return Ranking([])
+    scores = similarities([issue], tickets, background)[0].tolist()
+    matches = [_match(index, scores[index], issue, ticket, background) for index, ticket in enumerate(tickets)]
+    # Vague words resemble any complaint, and above all other vague words.
+    gate = background.gate * (_VAGUE_GATE if issue.vague else 1)
+    eligible = [m for m in matches if m.code or not (issue.vague and tickets[m.index].vague)]
+    best_first = sorted(eligible, key=lambda match: (match.score, match.index), reverse=True)
+    cases = [m for m in best_first if m.score >= max(gate, _NEAR_THE_BEST * best_first[0].score)][:MOST_CASES]
+    if cases or not issue.vague:
+        return Ranking(cases)
+
+    def likelihood(match: Match) -> float:
+        """What fails "again" is likeliest a fault that was reported lately."""
+        ticket, later_tickets = tickets[match.index], len(tickets) - 1 - match.index
+        is_fault = ticket.kind != "general" and not ticket.vague
+        return match.score + _RECENCY * (is_fault + 1 / (1 + later_tickets))
+
+    return Ranking([], guess=max(matches, key=likelihood))
+
+
+def _match(index: int, similarity: float, issue: Gist, ticket: Gist, background: Background) -> Match:
+    shared = {*issue.codes, *ticket.codes} & {*issue.identifiers} & {*ticket.identifiers}
+    telling = [c for c in shared if is_distinctive(c) and share_of_tickets(c, background) < _COMMON_SHARE]
+    bonus = _DISTINCTIVE_CODE if telling else _COMMON_CODE if shared else 0
+    return Match(index, round(min(max(similarity, 0) + bonus, 1), 3), min(telling or shared, default=None))
