@@ -26,6 +26,9 @@ class Case(Record):
     """The error code that it shares with the issue."""
     last_words: Source | None = None
 
+    def holds(self, source: Source) -> bool:
+        return (source.origin, source.ticket) == (self.origin, self.ticket)
+
 
 class Fix(Record):
     type: Literal["fix"] = "fix"
@@ -68,7 +71,7 @@ class Findings(Record):
     failed: list[Attempt]
     worked: list[Attempt]
     unanswered: list[Attempt]
-    """Advice on the last related ticket that got no reply."""
+    """Advice on the last related ticket for which no result was reported."""
     shared: list[Fix] = []
     style: Style | None
 

@@ -23,9 +23,9 @@ class Source(Record):
     """The message's place in its ticket."""
 
     @property
-    def order(self) -> tuple[bool, datetime, int]:
+    def order(self) -> tuple[bool, datetime]:
         """Sorts undated words first, then dated ones by time, and the present issue last."""
-        return self.ticket is None, self.at or LONG_AGO, self.position
+        return self.ticket is None, self.at or LONG_AGO
 
 
 class Fact(Record):

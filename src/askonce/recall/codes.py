@@ -23,11 +23,11 @@ _REPORTED = re.compile(r"\b(?:error|code|fail\w*|declined|rejected|refused|retur
 _CALLED_AN_ERROR = re.compile(r"\W{1,3}errors?\b", re.IGNORECASE)
 _REFERENCE = re.compile(
     r"""\b(?:order|invoice|ticket|case|account|ref|reference|tracking|parcel|booking|flight|serial|model|sku|version|
-    build|po|contract|(?:zip|post|postal|area|promo|discount|coupon|voucher|verification)\ code)
+    bug|build|po|contract|(?:zip|post|postal|area|promo|discount|coupon|voucher|verification)\ code)
     (?:\ (?:no|number|id|is))*\W{0,4}$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_NOT_ERRORS = re.compile(r"(?:INV|ORD|PO|SKU|RMA|ISO|RFC|SHA|AES|RSA|CVE|KB|WINDOWS|WIN|[OMV])\d")
+_NOT_ERRORS = re.compile(r"(?:INV|ORD|PO|SKU|RMA|ISO|RFC|SHA|AES|RSA|CVE|KB|BUG|WINDOWS|WIN|[OMV])\d")
 _CONTEXT, _MOST = 48, 100
 
 

@@ -58,6 +58,11 @@ class CustomerStore:
         key: UUID | None = self.connection.scalar(query)
         return key
 
+    def distilled_by(self, key: UUID) -> str | None:
+        query = sa.select(_tickets.c.distilled_by).where(_tickets.c.ticket_key == key)
+        models: str | None = self.connection.scalar(query)
+        return models
+
     def ticket(self, key: UUID) -> Ticket:
         [ticket] = self._rows(sa.select(_tickets).where(_tickets.c.ticket_key == key))
         messages = sa.select(_messages).where(_messages.c.ticket_key == key).order_by(_messages.c.position)

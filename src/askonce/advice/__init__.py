@@ -1,0 +1,1 @@
+"""From an issue and one customer's memory to a brief."""

@@ -1,0 +1,65 @@
+"""What to do about the findings. The recommendation and the draft both word this, so they cannot disagree."""
+
+from dataclasses import dataclass
+
+from askonce.domain.brief import Case, Findings
+from askonce.domain.observations import Attempt, Fact
+from askonce.domain.vocabulary import NEEDED
+from askonce.knowledge.steps import is_named_in
+
+_MOST_VALUES = 3
+
+
+@dataclass(frozen=True)
+class Plan:
+    case: Case | None
+    """The earlier ticket to speak of."""
+    remedy: Attempt | None
+    """What worked before, to lead with."""
+    perhaps_retried: Attempt | None
+    """What worked before but is named in the issue, so that it may have been tried again."""
+    dead_ends: list[Attempt]
+    """What failed before."""
+    just_tried: list[Attempt]
+    """What the issue says has failed."""
+    to_follow_up: list[Attempt]
+    """Advice after which the customer never wrote again."""
+    to_confirm: list[Fact]
+    """Remembered facts that this request needs."""
+    account_tier: str | None
+    """The account's tier, where this request needs it."""
+
+
+def plan_for(findings: Findings) -> Plan:
+    cases = findings.cases
+    # The closest ticket's fix comes first, not the latest's.
+    worked = [attempt for case in cases for attempt in findings.worked if case.holds(attempt.source)]
+    named = [attempt for attempt in worked if is_named_in(attempt.step, findings.issue)]
+    remedy = next((attempt for attempt in worked if attempt not in named), None)
+    lead = remedy or next(iter(named), None)
+    stated = {fact.predicate for fact in findings.facts if not fact.source.ticket}
+    wanted = [predicate for predicate in NEEDED[findings.kind] if predicate not in stated]
+    account_tier = findings.account.tier if "sla_tier" in wanted else None
+    last_words = findings.left_off and findings.left_off.last_words
+    return Plan(
+        case=next(case for case in cases if case.holds(lead.source)) if lead else findings.left_off,
+        remedy=remedy,
+        perhaps_retried=None if remedy else lead,
+        dead_ends=[attempt for attempt in findings.failed if attempt.source.ticket],
+        just_tried=[attempt for attempt in findings.failed if not attempt.source.ticket],
+        to_follow_up=[
+            attempt
+            for attempt in findings.unanswered
+            # A later reply may report a failure that the model missed.
+            if last_words
+            and attempt.source.position > last_words.position
+            and not is_named_in(attempt.step, findings.issue)
+        ],
+        to_confirm=[
+            fact
+            for predicate in wanted
+            if not (predicate == "sla_tier" and account_tier)
+            for fact in [fact for fact in findings.facts if fact.predicate == predicate][:_MOST_VALUES]
+        ],
+        account_tier=account_tier,
+    )

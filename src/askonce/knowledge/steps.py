@@ -1,0 +1,85 @@
+"""Whether two wordings name one step.
+
+Similarity alone cannot tell: "update the driver" is nearer to "reinstall the driver" than "power cycle
+the router" is to "restart the router". So a step is split into its action and what it acts on.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from askonce.domain.search import Vector
+from askonce.knowledge.words import stems
+
+_SWITCH = r"(?:turn|switch|toggl)\w*(?: [\w-]+){0,4}?"
+_ACTIONS = {
+    "restart": rf"re-?(?:start|boot|launch)\w*|power[- ]?cycl\w*|bounc\w+|(?={_SWITCH} off and (?:back )?on\b)\w+",
+    "reinstall": r"re-?install\w*",
+    "install": r"install(?:ed|ing)?",
+    "remove": r"(?:clear|empt(?:y|ied)|flush|purg|wip|delet|remov|uninstall|eras)(?:e|ed|ing)?",
+    "update": r"up(?:dat|grad)(?:e|ed|ing)",
+    "revert": r"(?:downgrad|revert)\w*|roll\w* back",
+    "disable": rf"(?:disabl|deactivat|uncheck|untick)\w*|(?={_SWITCH} off\b(?! and (?:back )?on\b))\w+",
+    "enable": rf"(?:re-?)?(?:enabl|activat|tick)(?:e|ed|ing)?|(?={_SWITCH}(?<!and)(?<!back) on\b)\w+",
+    "reconnect": r"re-?(?:connect|link|pair(?<!repair)|authori[sz]|auth)\w*",
+    "renew": r"(?:rotat|re-?generat|renew|re-?issu)\w*",
+    "reset": r"reset\w*",
+    "raise": r"(?:rais|increas|extend|bump)(?:e|ed|ing)?",
+    "lower": r"(?:lower|decreas|reduc)(?:e|ed|ing)?",
+    "replace": r"(?:replac|swap|swapp)(?:e|ed|ing)?",
+    "retry": r"re-?(?:try|tri|run|ran|send|sent|submit)\w*",
+}
+_ACTION = re.compile("|".join(rf"\b(?P<{name}>{words})\b" for name, words in _ACTIONS.items()), re.IGNORECASE)
+_PARTICLES = {"off", "back", "out", "up", "complet", "fulli", "twice", "whole"}
+_CLAUSE = re.compile(r"[^.;!?\n]+(?:\.\w[^.;!?\n]*)*")
+_ALIKE, _ALIKE_IF_HALF_SHARED = 0.85, 0.75
+
+
+@dataclass(frozen=True)
+class _Parts:
+    actions: frozenset[str]
+    objects: frozenset[str]
+    is_common: bool
+    """Whether its action is one of those listed above."""
+
+
+class Steps:
+    def __init__(self, embed: Callable[[str], Vector]) -> None:
+        self._embed = lru_cache(maxsize=None)(embed)
+
+    def same(self, one: str, other: str) -> bool:
+        a, b = _parts(one), _parts(other)
+        amounts = [{word for word in parts.objects if word[0].isdigit()} for parts in (a, b)]
+        if all(amounts) and not amounts[0] & amounts[1]:
+            return False
+        if not a.actions & b.actions:
+            return not (a.is_common and b.is_common) and self._similarity(one, other) >= _ALIKE
+        shared, fewest = len(a.objects & b.objects), min(len(a.objects), len(b.objects))
+        if not fewest:  # a bare "reboot"
+            return max(len(a.objects), len(b.objects)) <= 1
+        if 2 * shared > fewest:
+            return True
+        return self._similarity(one, other) >= (_ALIKE_IF_HALF_SHARED if shared else _ALIKE)
+
+    def _similarity(self, one: str, other: str) -> float:
+        return float(self._embed(one) @ self._embed(other))
+
+
+def is_named_in(step: str, text: str) -> bool:
+    """Whether a sentence holds the step's action and half of what it acts on, whatever a model made of it."""
+    wanted = _parts(step)
+    for sentence in _CLAUSE.findall(text):
+        words = {*stems(sentence), *(action.lastgroup for action in _ACTION.finditer(sentence))}
+        if wanted.actions & words and 2 * len(wanted.objects & words) >= len(wanted.objects):
+            return True
+    return False
+
+
+@lru_cache(maxsize=4_096)
+def _parts(step: str) -> _Parts:
+    actions = [str(action.lastgroup) for action in _ACTION.finditer(step)]
+    words = [word for word in stems(_ACTION.sub(" ", step)) if word not in _PARTICLES]
+    if actions:
+        return _Parts(frozenset(actions), frozenset(words), is_common=True)
+    return _Parts(frozenset(words[:1]), frozenset(words[1:]), is_common=False)
