@@ -71,9 +71,7 @@ def export(checkpoint: Path, folder: Path) -> None:
         str(folder / "tokenizer.json"), pretty=False
     )
     card = {
-        "weights": hashlib.sha256(
-            b"".join(path.read_bytes() for path in sorted(folder.glob("*.onnx")))
-        ).hexdigest(),
+        "weights": hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob("*.onnx")))).hexdigest(),
         "request_kinds": REQUEST_KINDS,
         "fact_tags": FACT_TAGS,
         "thresholds": UNTUNED | CHOSEN,
@@ -81,9 +79,7 @@ def export(checkpoint: Path, folder: Path) -> None:
     (folder / "tagger.json").write_text(json.dumps(card, indent=1) + "\n", encoding="utf-8")
 
 
-def _save(
-    network: nn.Module, file: Path, inputs: dict[str, tuple[Tensor, list[str]]], outputs: list[str]
-) -> None:
+def _save(network: nn.Module, file: Path, inputs: dict[str, tuple[Tensor, list[str]]], outputs: list[str]) -> None:
     torch.onnx.export(
         network,
         tuple(example for example, _ in inputs.values()),

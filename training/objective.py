@@ -127,9 +127,7 @@ def _request_loss(ticket: LabelledTicket, tokens: Tensor) -> Tensor:
 def _mentions(example: Example, step_logits: tuple[Tensor, ...]) -> dict[Item, LabelledStep | None]:
     """The labelled mentions, mixed with the encoder's own spans so that the linker meets its mistakes."""
     labelled = {
-        Item(mark.message, example.span(mark), True): step
-        for step in example.ticket.steps
-        for mark in step.mentions
+        Item(mark.message, example.span(mark), True): step for step in example.ticket.steps for mark in step.mentions
     }
     mentions: dict[Item, LabelledStep | None] = dict(labelled)
     for index, (passage, logits) in enumerate(zip(example.passages, step_logits, strict=True)):

@@ -41,17 +41,13 @@ def tune(data: Path, scorer: Path, folder: Path) -> None:
         # The split is small, so a value is judged together with its neighbours.
         best = max(range(1, len(GRID) - 1), key=lambda i: sum(totals[i - 1 : i + 2]))
         tagger.thresholds[name] = GRID[best]
-    card = json.loads((folder / "tagger.json").read_text(encoding="utf-8")) | {
-        "thresholds": tagger.thresholds
-    }
+    card = json.loads((folder / "tagger.json").read_text(encoding="utf-8")) | {"thresholds": tagger.thresholds}
     (folder / "tagger.json").write_text(json.dumps(card, indent=1) + "\n", encoding="utf-8")
     held_out = read_markup(corpus.WRITTEN / "held_out.txt")
     print(tagger.thresholds, f"tuning {score(tuning)}", f"held out {score(held_out)}", sep="\n")
     for predicate in sorted(scoring["LABELLED"]):
         only = [_with_facts_of(predicate, _labels(ticket)) for ticket in held_out]
-        facts = [
-            f.model_dump() for t in held_out for f in _observe(tagger, t).facts if f.predicate == predicate
-        ]
+        facts = [f.model_dump() for t in held_out for f in _observe(tagger, t).facts if f.predicate == predicate]
         print(f"held out {predicate} {scoring['score'](only, facts)['facts']}")
     read = [(ticket, _observe(tagger, ticket)) for ticket in held_out]
     print("held out kind (labelled, found)", Counter((ticket.kind, found.kind) for ticket, found in read))

@@ -194,9 +194,7 @@ def test_text_without_secrets_is_unchanged(text: str) -> None:
     assert redact(text) == Redacted(text, 0)
 
 
-@pytest.mark.parametrize(
-    "lead", ["", "é\0\ud800 ", "word " * 1_596], ids=["plain", "odd bytes", "window edge"]
-)
+@pytest.mark.parametrize("lead", ["", "é\0\ud800 ", "word " * 1_596], ids=["plain", "odd bytes", "window edge"])
 def test_the_scanner_finds_rarer_providers(lead: str) -> None:
     pytest.importorskip("betterleaks")
     assert redact(f"{lead}It refuses dp.pt.{draw(43)} now") == (f"{lead}It refuses {PLACEHOLDER} now", 1)

@@ -41,7 +41,7 @@ def recall(issue: Issue, history: History, background: Background, distiller: Di
     ranking = rank(distiller.gist(issue.ticket, issue.observed), history.gists(), background)
     cases = {match.index: case_of(history.ticket(match.index), match, issue.text) for match in ranking.cases}
     # A guess lends no steps: they may belong to another problem altogether.
-    guess = ranking.guess and case_of(history.ticket(ranking.guess.index), ranking.guess, issue.text)
+    guess = case_of(history.ticket(ranking.guess.index), ranking.guess, issue.text) if ranking.guess else None
     attempts = [attempt for place in sorted(cases) for attempt in history.attempts(place)]
     facts = history.facts()
     return Recalled(
@@ -79,6 +79,7 @@ def findings_of(issue: Issue, recalled: Recalled) -> Findings:
         failed=attempts.failed,
         worked=attempts.worked,
         unanswered=_unanswered(recalled.left_off, attempts),
+        shared=[],
         style=_style(facts),
     )
 

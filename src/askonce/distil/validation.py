@@ -15,25 +15,22 @@ def validate(ticket: Ticket, candidates: Candidates, *, is_issue: bool = False) 
     """The candidates that the ticket bears out. An issue is no stored ticket, so its sources name none."""
     checker = _Checker(ticket, is_issue)
     facts = {fact.id: fact for candidate in candidates.facts if (fact := checker.fact(candidate))}
-    attempts = {
-        attempt.id: attempt for candidate in candidates.steps if (attempt := checker.attempt(candidate))
-    }
+    attempts = {attempt.id: attempt for candidate in candidates.steps if (attempt := checker.attempt(candidate))}
     return Observations(tuple(facts.values()), tuple(attempts.values()), candidates.kind, candidates.vague)
 
 
 class _Checker:
     def __init__(self, ticket: Ticket, is_issue: bool) -> None:
         self._ticket, self._times = ticket, ticket.times()
-        self._ticket_id, self._origin = (None, None) if is_issue else (ticket.id, ticket.origin)
+        self._ticket_id = None if is_issue else ticket.id
+        self._origin = None if is_issue else ticket.origin
 
     def fact(self, candidate: FactCandidate) -> Fact | None:
         source, predicate = self._source(candidate.source, "customer"), PREDICATES.get(candidate.predicate)
         value = " ".join(candidate.value.split())
         if not source or not predicate or not _says_something(value) or len(value) > LONGEST_VALUE:
             return None
-        if value not in (predicate.values or " ".join(source.quote.split())) or _touches_a_secret(
-            value, source.quote
-        ):
+        if value not in (predicate.values or " ".join(source.quote.split())) or _touches_a_secret(value, source.quote):
             return None
         return Fact(
             id=self._id("fact", source, candidate.predicate, value),

@@ -75,11 +75,7 @@ def _verb(word: str) -> str | None:
     head, hyphen, last = word.rpartition("-")
     if hyphen and last and (base_of_last := _verb(last)):
         return f"{head}-{base_of_last}"
-    if (
-        (prefix := _PREFIX.match(word))
-        and len(word) - prefix.end() > 2
-        and (stem := _verb(word[prefix.end() :]))
-    ):
+    if (prefix := _PREFIX.match(word)) and len(word) - prefix.end() > 2 and (stem := _verb(word[prefix.end() :])):
         return prefix[0] + stem
     if word.endswith(("ed", "ing")) and not lemminflect.getAllLemmas(word):
         return str(lemminflect.getAllLemmasOOV(word, "VERB")["VERB"][0])

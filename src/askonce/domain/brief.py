@@ -72,7 +72,7 @@ class Findings(Record):
     worked: list[Attempt]
     unanswered: list[Attempt]
     """Advice on the last related ticket for which no result was reported."""
-    shared: list[Fix] = []
+    shared: list[Fix]
     style: Style | None
 
 

@@ -44,9 +44,7 @@ def _whole(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-Id = Annotated[
-    str, Field(max_length=limits.LABEL_CHARACTERS), BeforeValidator(_whole), AfterValidator(_exact)
-]
+Id = Annotated[str, Field(max_length=limits.LABEL_CHARACTERS), BeforeValidator(_whole), AfterValidator(_exact)]
 Line = Annotated[str, Field(max_length=limits.SUBJECT_CHARACTERS), BeforeValidator(_storable)]
 Text = Annotated[str, Field(max_length=limits.MESSAGE_CHARACTERS), BeforeValidator(_storable)]
 

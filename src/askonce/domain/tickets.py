@@ -79,13 +79,9 @@ class Ticket(_Incoming):
         if not isinstance(messages, list | tuple) or not messages:
             raise ValueError("should be a list of at least one message")
         if len(messages) > limits.MESSAGES_PER_TICKET:
-            raise ValueError(
-                f"{len(messages):,} are over the limit of {limits.MESSAGES_PER_TICKET:,} a ticket"
-            )
+            raise ValueError(f"{len(messages):,} are over the limit of {limits.MESSAGES_PER_TICKET:,} a ticket")
         return [
-            {**message, "id": position}
-            if isinstance(message, Mapping) and message.get("id") in (None, "")
-            else message
+            {**message, "id": position} if isinstance(message, Mapping) and message.get("id") in (None, "") else message
             for position, message in enumerate(messages)
         ]
 
@@ -96,16 +92,14 @@ class Ticket(_Incoming):
         if count > 1:
             raise ValueError(f"{count} of them have the id {commonest!r}")
         if sum(len(message.text) for message in messages) > limits.TICKET_CHARACTERS:
-            raise ValueError(
-                f"their text is over the limit of {limits.TICKET_CHARACTERS:,} characters a ticket"
-            )
+            raise ValueError(f"their text is over the limit of {limits.TICKET_CHARACTERS:,} characters a ticket")
         return messages
 
     def digest(self) -> str:
         return fingerprint(self.model_dump(mode="json", exclude_defaults=True))
 
     def times(self) -> list[datetime | None]:
-        """When each message was said. An undated one takes the time of the last dated one before it, or else of the first."""
+        """When each message was said. An undated one takes the last time given before it, or else the first."""
         latest = next((message.at for message in self.messages if message.at), None)
         return [latest := message.at or latest for message in self.messages]
 

@@ -53,9 +53,7 @@ def read_tickets(
                     if file.seekable():
                         on_progress(file.tell())
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        yield Rejection(
-            str(path), number + 1, f"the gzip data is damaged or cut short from here on ({error})"
-        )
+        yield Rejection(str(path), number + 1, f"the gzip data is damaged or cut short from here on ({error})")
     except OSError as error:
         yield Rejection(str(path), None, f"cannot be read: {error.strerror}")
 
@@ -88,9 +86,7 @@ def _record(line: str) -> Any:
     try:
         record = json.loads(line, object_pairs_hook=_unambiguous, strict=False)
     except json.JSONDecodeError as error:
-        raise InvalidInput(
-            f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
-        ) from None
+        raise InvalidInput(f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}") from None
     except RecursionError:
         raise InvalidInput(_TOO_DEEP) from None
     except ValueError as error:
@@ -98,9 +94,7 @@ def _record(line: str) -> Any:
     level = [record]
     for _ in range(limits.NESTING):
         children = (
-            node.values() if isinstance(node, dict) else node
-            for node in level
-            if isinstance(node, dict | list)
+            node.values() if isinstance(node, dict) else node for node in level if isinstance(node, dict | list)
         )
         level = [child for group in children for child in group if isinstance(child, dict | list)]
     if level:

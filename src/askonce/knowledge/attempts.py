@@ -1,6 +1,6 @@
 """What a set of attempts adds up to. The last word on a step decides: a fix that stopped working has failed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -21,11 +21,13 @@ class Standing:
         return cls(*([a for a in distinct if a.outcome == o] for o in ("worked", "failed", "suggested")))
 
 
-def standing(attempts: Iterable[Attempt], steps: Steps) -> Standing:
+def standing(attempts: Sequence[Attempt], steps: Steps) -> Standing:
+    """`attempts` come ticket by ticket, oldest first, which orders those that have no dates."""
+    tickets = {_ticket(attempt): place for place, attempt in enumerate(attempts)}
     # A result outranks a suggestion, even a later one: to suggest a step again does not undo its failure.
     decisive_first = sorted(
-        reversed(list(attempts)),
-        key=lambda a: (a.outcome != "suggested", a.last_word.order, a.last_word.position),
+        attempts,
+        key=lambda a: (a.outcome != "suggested", a.last_word.order, tickets[_ticket(a)], a.last_word.position),
         reverse=True,
     )
     kept: list[Attempt] = []
@@ -36,8 +38,11 @@ def standing(attempts: Iterable[Attempt], steps: Steps) -> Standing:
 
 
 def _overrules(later: Attempt, earlier: Attempt, steps: Steps) -> bool:
-    one_ticket = (later.source.origin, later.source.ticket) == (earlier.source.origin, earlier.source.ticket)
-    if one_ticket and later.outcome == "worked" and earlier.outcome == "failed":
+    if _ticket(later) == _ticket(earlier) and later.outcome == "worked" and earlier.outcome == "failed":
         # The model read both together and told them apart, and a warning costs less than a repeated dead end.
         return later.step.casefold() == earlier.step.casefold()
     return steps.same(later.step, earlier.step)
+
+
+def _ticket(attempt: Attempt) -> tuple[str | None, str | None]:
+    return attempt.source.origin, attempt.source.ticket

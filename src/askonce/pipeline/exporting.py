@@ -15,7 +15,13 @@ def records_of(store: CustomerStore) -> Iterator[dict[str, Any]]:
     for entry in entries:
         ticket = store.ticket(entry.key).model_dump(mode="json")
         messages, account = ticket.pop("messages"), ticket.pop("customer")
-        yield {"type": "ticket", **ticket, "customer": store.customer, "account": account, "pending": entry.pending}
+        yield {
+            "type": "ticket",
+            **ticket,
+            "customer": store.customer,
+            "account": account,
+            "pending": entry.pending,
+        }
         place = {"customer": store.customer, "origin": entry.origin, "ticket": entry.id}
         yield from ({"type": "message", **place, **message} for message in messages)
         yield from (attempt.model_dump(mode="json") for attempt in store.attempts(entry.key))

@@ -46,9 +46,7 @@ def learn(
         pool.shutdown(cancel_futures=True)
 
 
-def _learn_one(
-    database: Database, distiller: Distiller, models: str, customer: str, key: UUID
-) -> Observations | None:
+def _learn_one(database: Database, distiller: Distiller, models: str, customer: str, key: UUID) -> Observations | None:
     with database.customer(customer) as store:
         ticket = store.ticket(key)
     try:

@@ -18,8 +18,13 @@ _IDENTIFIER = re.compile(
     )(?![\w@/]|[.-]\w)""",
     re.VERBOSE,
 )
-_NAMED = re.compile(r"\b(?:err|error|errno|code|status|sqlstate|http|exception)(?: (?:no|number|is|was))?\W{0,4}$", re.I)
-_REPORTED = re.compile(r"\b(?:error|code|fail\w*|declined|rejected|refused|returns|throws|says)\b(?:\W{1,4}\w+){0,2}\W{1,4}$", re.I)
+_NAMED = re.compile(
+    r"\b(?:err|error|errno|code|status|sqlstate|http|exception)(?: (?:no|number|is|was))?\W{0,4}$", re.I
+)
+_REPORTED = re.compile(
+    r"\b(?:error|code|fail\w*|declined|rejected|refused|returns|throws|says)\b(?:\W{1,4}\w+){0,2}\W{1,4}$",
+    re.I,
+)
 _CALLED_AN_ERROR = re.compile(r"\W{1,3}errors?\b", re.IGNORECASE)
 _REFERENCE = re.compile(
     r"""\b(?:order|invoice|ticket|case|account|ref|reference|tracking|parcel|booking|flight|serial|model|sku|version|

@@ -31,9 +31,7 @@ def _with_sources(observations: sa.TableClause, *roles: str) -> sa.Select[Any]:
             quoted.c.id == observations.c[f"{role}_message"],
         )
         query = query.outerjoin(quoted, sa.and_(*same))
-        query = query.add_columns(
-            quoted.c.said_at.label(f"{role}_at"), quoted.c.position.label(f"{role}_position")
-        )
+        query = query.add_columns(quoted.c.said_at.label(f"{role}_at"), quoted.c.position.label(f"{role}_position"))
     return query.order_by(*_OLDEST_FIRST, observations.c.rank)
 
 

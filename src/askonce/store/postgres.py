@@ -34,9 +34,7 @@ class Postgres:
         except ImportError as error:
             raise StoreUnavailable("PostgreSQL needs its driver: install askonce[postgres]") from error
         except (ValueError, sa.exc.ArgumentError):
-            raise StoreUnavailable(
-                "the database URL should read postgresql://USER:PASSWORD@HOST:PORT/NAME"
-            ) from None
+            raise StoreUnavailable("the database URL should read postgresql://USER:PASSWORD@HOST:PORT/NAME") from None
         self.name = address.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
 
     @contextmanager
@@ -45,9 +43,7 @@ class Postgres:
             connection.exec_driver_sql(_STEP_DOWN)
             connection.execute(sa.select(sa.func.set_config("askonce.customer", customer, True)))
             if write:
-                connection.exec_driver_sql(
-                    f"SELECT pg_advisory_xact_lock({_CUSTOMER_LOCKS}, hashtext({_CUSTOMER}))"
-                )
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_CUSTOMER_LOCKS}, hashtext({_CUSTOMER}))")
             yield connection
 
     @contextmanager
@@ -62,9 +58,7 @@ class Postgres:
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCKS}, 0)")
             connection.exec_driver_sql("CREATE EXTENSION IF NOT EXISTS vector")
             # Views would block changes to their tables. Guards are made afresh, so no new table can lack them.
-            connection.exec_driver_sql(
-                f"DROP VIEW IF EXISTS {', '.join(schema.own(t).name for t in schema.PRIVATE)}"
-            )
+            connection.exec_driver_sql(f"DROP VIEW IF EXISTS {', '.join(schema.own(t).name for t in schema.PRIVATE)}")
             yield connection
             for table in schema.PRIVATE:
                 connection.exec_driver_sql(_guards(table))

@@ -57,9 +57,7 @@ class Sqlite:
         self._unconfined.dispose()
 
     def _engine(self) -> sa.Engine:
-        return sa.create_engine(
-            "sqlite://", creator=self._connect, poolclass=sa.QueuePool, hide_parameters=True
-        )
+        return sa.create_engine("sqlite://", creator=self._connect, poolclass=sa.QueuePool, hide_parameters=True)
 
     def _connect(self) -> sqlite3.Connection:
         if not self._path.exists():
@@ -68,9 +66,7 @@ class Sqlite:
             self._path.touch(mode=0o600)
         connection = sqlite3.connect(self._path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         # Without secure_delete, the old text of an edited message would stay in the file's free pages.
-        connection.executescript(
-            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY"
-        )
+        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
         return connection
 
 
@@ -89,9 +85,7 @@ def _confine(connection: sqlite3.Connection, entry: ConnectionPoolEntry) -> None
     for table in schema.PRIVATE:
         connection.executescript(_guards(table, f"{guard}_{table.name}"))
 
-    def authorize(
-        action: int, table: str | None, _: str | None, database: str | None, via: str | None
-    ) -> int:
+    def authorize(action: int, table: str | None, _: str | None, database: str | None, via: str | None) -> int:
         on_view = database == "temp" and (table in _VIEWS or (table or "").startswith(guard))
         guarded = on_view or (via or "").startswith(guard)
         allowed = action in _HARMLESS or (action in _TABLE_ACCESS and guarded)
@@ -109,9 +103,7 @@ def _guards(table: sa.Table, guard: str) -> str:
     foreign = f"NEW.customer_key IS NOT {bound_key}"
     if table is schema.customers:
         # A key that is already taken would bring its owner's rows with it.
-        foreign = (
-            "NEW.id IS NOT bound_customer() OR NEW.customer_key IN (SELECT customer_key FROM main.customers)"
-        )
+        foreign = "NEW.id IS NOT bound_customer() OR NEW.customer_key IN (SELECT customer_key FROM main.customers)"
     check = f"SELECT RAISE(ABORT, 'the row belongs to another customer') WHERE {foreign}"
     return f"""
         CREATE TEMP VIEW {guard} AS SELECT * FROM main.{table.name} WHERE customer_key = {bound_key};

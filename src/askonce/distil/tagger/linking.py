@@ -31,14 +31,10 @@ class _Verdict:
 
 
 def link(linker: Network, marks: Sequence[Marks], thresholds: Mapping[str, float]) -> list[LinkedStep]:
-    certainty = {
-        Item(i, span, True): c for i, marked in enumerate(marks) for span, c in marked.mentions.items()
-    }
+    certainty = {Item(i, span, True): c for i, marked in enumerate(marks) for span, c in marked.mentions.items()}
     if not certainty:
         return []
-    view = outline(
-        [m.passage for m in marks], heapq.nlargest(MOST_MENTIONS, certainty, key=certainty.__getitem__)
-    )
+    view = outline([m.passage for m in marks], heapq.nlargest(MOST_MENTIONS, certainty, key=certainty.__getitem__))
     states = np.stack([marks[item.passage].states[item.span] for item in view.items])
     scores = linker({"states": states, **view.inputs})
 
@@ -69,9 +65,5 @@ def _settle(
         return LinkedStep(source, "suggested") if clearest > least else None
     # The last word on a step decides: it may have helped at first.
     outcome = max(verdicts, key=lambda verdict: (verdict.evidence.passage, verdict.confidence)).outcome
-    evidence = max(
-        (v for v in verdicts if v.outcome == outcome), key=lambda verdict: verdict.confidence
-    ).evidence
-    return LinkedStep(
-        source if source.passage <= evidence.passage else next(iter(mentions)), outcome, evidence
-    )
+    evidence = max((v for v in verdicts if v.outcome == outcome), key=lambda verdict: verdict.confidence).evidence
+    return LinkedStep(source if source.passage <= evidence.passage else next(iter(mentions)), outcome, evidence)

@@ -36,9 +36,7 @@ def mark(encoder: Network, passage: Passage, step_threshold: float, fact_thresho
     tokens = {name: np.concatenate([window[name][1:-1] for window in windows]) for name in windows[0]}
     mentions = dict(find_spans(passage, tokens["step"], step_threshold))
     facts = []
-    for span, confidence in (
-        find_spans(passage, tokens["fact"], fact_threshold) if passage.by_customer else []
-    ):
+    for span, confidence in find_spans(passage, tokens["fact"], fact_threshold) if passage.by_customer else []:
         tags = tokens["predicate"][slice(*span)].mean(axis=0)
         facts.append(FactMark(int(tags.argmax()), span, confidence * float(tags.max())))
     pieces = {span: tokens["state"][slice(*span)] for span in [*passage.sentences, *mentions]}

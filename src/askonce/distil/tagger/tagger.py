@@ -38,9 +38,7 @@ class Tagger:
             passage = self._reader.read(
                 message.text, by_customer=message.role == "customer", opening=position == opening
             )
-            marks.append(
-                mark(self.encoder, passage, self.thresholds["step_word"], self.thresholds["fact_word"])
-            )
+            marks.append(mark(self.encoder, passage, self.thresholds["step_word"], self.thresholds["fact_word"]))
 
         def quote(item: Item) -> Quote:
             return Quote(positions[item.passage], _first_words(marks[item.passage].passage.quote(item.span)))
@@ -50,7 +48,7 @@ class Tagger:
                 as_instruction(quote(s.source).text),
                 s.outcome,
                 quote(s.source),
-                s.evidence and quote(s.evidence),
+                quote(s.evidence) if s.evidence else None,
             )
             for s in link(self._linker, marks, self.thresholds)
         ]
@@ -58,13 +56,9 @@ class Tagger:
         facts = list(self._facts(positions, marks, self.thresholds["issue_fact" if is_issue else "fact"]))
         if opening is None or (request := marks[positions.index(opening)].request) is None:
             return Candidates(steps, facts)
-        return Candidates(
-            steps, facts, self._card["request_kinds"][int(request[:-1].argmax())], bool(request[-1] > 0)
-        )
+        return Candidates(steps, facts, self._card["request_kinds"][int(request[:-1].argmax())], bool(request[-1] > 0))
 
-    def _facts(
-        self, positions: Sequence[int], marks: Sequence[Marks], least: float
-    ) -> Iterator[FactCandidate]:
+    def _facts(self, positions: Sequence[int], marks: Sequence[Marks], least: float) -> Iterator[FactCandidate]:
         """Each fact once a ticket. Where a message offers rivals for one value, the most certain."""
         latest: dict[str, str] = {}
         for position, marked in zip(positions, marks, strict=True):
@@ -74,9 +68,7 @@ class Tagger:
                 value = value or trimmed(marked.passage.quote(found.span))
                 slot = f"{predicate} {value.casefold()}" if PREDICATES[predicate].many else predicate
                 if found.confidence > least and slot not in settled and latest.get(slot) != value.casefold():
-                    yield FactCandidate(
-                        predicate, value, Quote(position, _in_context(marked.passage, found.span))
-                    )
+                    yield FactCandidate(predicate, value, Quote(position, _in_context(marked.passage, found.span)))
                     latest[slot] = value.casefold()
                 settled.add(slot)
 
@@ -87,9 +79,7 @@ def _first_words(text: str) -> str:
 
 def _in_context(passage: Passage, span: Span) -> str:
     """The span with a few words of its sentence on either side."""
-    sentences = [
-        sentence for sentence in passage.sentences if sentence[0] < span[1] and span[0] < sentence[1]
-    ]
+    sentences = [sentence for sentence in passage.sentences if sentence[0] < span[1] and span[0] < sentence[1]]
     (start, end), (first, last) = (
         passage.characters(span),
         passage.characters((sentences[0][0], sentences[-1][1])),

@@ -11,9 +11,7 @@ from askonce.intake.redaction.words import is_ordinary
 _OPEN_KIND = re.compile(
     r"\b(?:public|publishable|primary|foreign|cache|idempotency|registry|unexpected|host|gpg|pgp)[ _-]$"
 )
-_SECRET_KIND = re.compile(
-    r"\b(?:api|access|secret|auth|client|bearer|licen[cs]e|product|recovery|session)[ _-]?$"
-)
+_SECRET_KIND = re.compile(r"\b(?:api|access|secret|auth|client|bearer|licen[cs]e|product|recovery|session)[ _-]?$")
 # English has few such runs of letters; sixteen random ones nearly always hold one.
 _UNPRONOUNCEABLE = re.compile(
     r"""
@@ -27,12 +25,7 @@ _UNPRONOUNCEABLE = re.compile(
 def _judge_key(match: Match) -> list[Span]:
     value, lead = read_value(match), before(match, 24)
     text = value.text
-    if (
-        _OPEN_KIND.search(lead)
-        or " " in text
-        or not may_be_password(text)
-        or names_an_identifier(match, text)
-    ):
+    if _OPEN_KIND.search(lead) or " " in text or not may_be_password(text) or names_an_identifier(match, text):
         return []
     if "=" in text.rstrip("="):  # a name and a value, which the rule for cookies takes apart
         return []

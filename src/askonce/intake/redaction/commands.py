@@ -18,11 +18,7 @@ def _judge_argument(match: Match) -> list[Span]:
     if is_stand_in(value.text):
         return []
     # People also write about options: "the --password flag", "use -p to be prompted".
-    talk = (
-        value.text.startswith("-")
-        or is_wording(value.text)
-        or value.text in {"flag", "argument", "parameter"}
-    )
+    talk = value.text.startswith("-") or is_wording(value.text) or value.text in {"flag", "argument", "parameter"}
     detached = match.string[match.start("value") - 1].isspace()
     return [] if talk and detached and not value.quoted else [value.span]
 

@@ -43,9 +43,7 @@ def _judge(match: Match, value: Value, *, literal: bool) -> list[Span]:
         login = "user" in before(match, 50)
         found = looks_like_password(text) or (login and may_be_password(text))
     elif match["key"]:
-        found = looks_random(text, 8) or (
-            len(text) >= 6 and may_be_password(text) and (literal or len(text) >= 10)
-        )
+        found = looks_random(text, 8) or (len(text) >= 6 and may_be_password(text) and (literal or len(text) >= 10))
     elif literal:
         found = not (" " in text and is_wording(text))
     else:
@@ -68,9 +66,7 @@ def _judge_assignment(match: Match) -> list[Span]:
 def _stands_alone(match: Match, value: Value) -> bool:
     """A value on the next line must not be the next setting."""
     end = match.end()
-    return bool(_LINE_END.match(value.source, end, end + 40)) and not re.search(
-        r"[:=][^=]|:$|^[A-Z_]+=", value.text
-    )
+    return bool(_LINE_END.match(value.source, end, end + 40)) and not re.search(r"[:=][^=]|:$|^[A-Z_]+=", value.text)
 
 
 def _judge_markup(match: Match) -> list[Span]:

@@ -121,9 +121,7 @@ def _judge_sentence(match: Match) -> list[Span]:
         if value.start > end or re.fullmatch(r"[\da-f-]+|[^a-z]+|[\w.-]+(?<!\d)\.[a-z]+|[A-Za-z_.-]+", text):
             continue
         # "with server01" is more often a name than a password.
-        ornate = (
-            re.search(r"[!@#$%^&*]", text) or looks_random(text, 8) or re.fullmatch(r"[A-Z]\D+\d\d+", text)
-        )
+        ornate = re.search(r"[!@#$%^&*]", text) or looks_random(text, 8) or re.fullmatch(r"[A-Z]\D+\d\d+", text)
         if looks_like_password(text) and (ornate or not found["loosely"]):
             spans.append(value.span)
     return spans

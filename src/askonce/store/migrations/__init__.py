@@ -31,9 +31,7 @@ def _revision(connection: sa.Connection, name: str) -> str | None:
     tables = set(sa.inspect(connection).get_table_names())
     if VERSION_TABLE not in tables:
         if clashes := sorted(tables & set(schema.metadata.tables)):
-            raise StoreUnavailable(
-                f"{name} belongs to another program: it already has a table named {clashes[0]}"
-            )
+            raise StoreUnavailable(f"{name} belongs to another program: it already has a table named {clashes[0]}")
         return None
     revision: str | None = connection.scalar(sa.text(f"SELECT version_num FROM {VERSION_TABLE}"))
     if revision not in REVISIONS:

@@ -87,9 +87,7 @@ def _create_of_ticket(table: str, *parts: sa.schema.SchemaItem, key: tuple[str, 
         *_required(sa.Uuid(), *ticket),
         *parts,
         sa.PrimaryKeyConstraint(*ticket, *key, name=f"{table}_pk"),
-        sa.ForeignKeyConstraint(
-            ticket, [f"tickets.{c}" for c in ticket], name=f"{table}_customer_key_ticket_key_fk"
-        ),
+        sa.ForeignKeyConstraint(ticket, [f"tickets.{c}" for c in ticket], name=f"{table}_customer_key_ticket_key_fk"),
     )
 
 

@@ -1,0 +1,42 @@
+"""Short ways to write the records that tests need. All tickets in the tests are model-written."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from itertools import count
+
+from askonce import Attempt, Fact, Source
+
+_ids = count()
+
+
+def ticket(id, customer, *texts, day="2026-03-02", **fields):
+    """Messages alternate between the customer and an agent, an hour apart. `day=None` leaves them undated."""
+    messages = [{"role": ("customer", "agent")[i % 2], "text": text} for i, text in enumerate(texts)]
+    for hours, message in enumerate(messages if day else [], 9):
+        message["at"] = (moment(day) + timedelta(hours=hours)).isoformat()
+    return {"id": id, "customer": customer, "messages": messages, **fields}
+
+
+def write_jsonl(path, *records):
+    path.write_text("".join(f"{json.dumps(record)}\n" for record in records), encoding="utf-8")
+    return path
+
+
+def moment(day):
+    return day and datetime.fromisoformat(day).replace(tzinfo=UTC)
+
+
+def source(day, ticket="1", position=0, quote="their words"):
+    origin = ticket and "default"
+    return Source(ticket=ticket, origin=origin, message=str(position), position=position, quote=quote, at=moment(day))
+
+
+def fact(predicate, value, day="2026-03-02", ticket="1"):
+    said = source(day, ticket, quote=value)
+    return Fact(id=f"f{next(_ids)}", customer="acme", predicate=predicate, value=value, source=said, valid_from=said.at)
+
+
+def attempt(step, outcome, day="2026-03-02", ticket="1", position=1):
+    evidence = None if outcome == "suggested" else source(day, ticket, position + 1)
+    said = source(day, ticket, position, step)
+    return Attempt(id=f"a{next(_ids)}", customer="acme", step=step, outcome=outcome, source=said, evidence=evidence)
