@@ -28,6 +28,7 @@ _ACTIONS = {
     "raise": r"(?:rais|increas|extend|bump)(?:e|ed|ing)?",
     "lower": r"(?:lower|decreas|reduc)(?:e|ed|ing)?",
     "replace": r"(?:replac|swap|swapp)(?:e|ed|ing)?",
+    "change": r"(?:chang(?:e|ed|ing)|adjust\w*|(?:switch(?:ed|ing)?|set)(?= (?!up\b|off\b).{0,60}\bto\b))",
     "retry": r"re-?(?:try|tri|run|ran|send|sent|submit)\w*",
 }
 _ACTION = re.compile("|".join(rf"\b(?P<{name}>{words})\b" for name, words in _ACTIONS.items()), re.IGNORECASE)

@@ -1,0 +1,100 @@
+"""The recommendation and the draft, from findings that are written out so that no model plays a part."""
+
+import pytest
+from builders import attempt, fact, moment, source
+
+from askonce import Case
+from askonce.advice.brief import write_brief
+from askonce.domain.brief import Findings
+from askonce.domain.tickets import Account
+
+CASE = Case(
+    ticket="1",
+    origin="default",
+    subject="Sync stops",
+    score=0.6,
+    at=moment("2026-03-02"),
+    status="closed",
+    problem="The sync stops.",
+    last_words=source("2026-03-02", position=2),
+)
+
+
+def brief(**found):
+    blank = dict.fromkeys(("cases", "facts", "missing", "failed", "worked", "unanswered", "shared"), ())
+    blank |= dict.fromkeys(("as_of", "guess", "left_off", "style"))
+    basics = {"customer": "acme", "account": Account(id="acme"), "issue": "It stops.", "kind": "technical"}
+    return write_brief(Findings(**blank | basics | {"vague": False, "memory": "retrieved"} | found))
+
+
+def returning(**found):
+    return brief(cases=[CASE], left_off=CASE, **found)
+
+
+def test_it_leads_with_what_worked_and_warns_off_what_failed():
+    worked, failed = attempt("Reconnect the account", "worked"), attempt("Clear the cache", "failed")
+    written = returning(worked=[worked], failed=[failed])
+    assert written.draft.text.index("was to reconnect the account") < written.draft.text.index("no need to clear")
+    assert written.recommendation.text.startswith("Start with what worked before: reconnect the account.")
+    assert written.draft.cites == written.recommendation.cites == [worked.id, failed.id]
+    assert written.risk.level == "low"
+
+
+def test_a_fix_that_the_issue_names_is_asked_about_and_not_proposed():
+    written = returning(worked=[attempt("Reconnect the account", "worked")], issue="I reconnected the account. Hm.")
+    assert "start" not in written.draft.text
+    assert "already done that" in written.draft.text
+
+
+def test_dead_ends_with_no_fix_are_a_high_risk():
+    assert returning(failed=[attempt("Clear the cache", "failed")]).risk.level == "high"
+
+
+def test_advice_is_followed_up_only_if_they_never_wrote_again():
+    assert "Did you get a chance" in returning(unanswered=[attempt("Reboot", "suggested", position=3)]).draft.text
+    assert "reboot" not in returning(unanswered=[attempt("Reboot", "suggested", position=1)]).draft.text
+
+
+def test_a_remembered_fact_is_offered_with_its_date_and_only_used_ones_are_cited():
+    system, browser = fact("os", "Windows 11"), fact("browser", "Firefox")
+    draft = brief(facts=[system, browser], missing=["product_version"]).draft
+    assert "Windows 11, as you told us on 2 March 2026" in draft.text
+    assert "which version" in draft.text
+    assert "operating system" not in draft.text
+    assert draft.cites == [system.id]
+
+
+def test_a_fact_from_the_issue_is_not_read_back():
+    assert "Windows" not in brief(facts=[fact("os", "Windows 11", None, None)]).draft.text
+
+
+def test_the_accounts_tier_outranks_a_remembered_one():
+    draft = brief(kind="routing", account=Account(id="acme", tier="Gold"), facts=[fact("sla_tier", "Silver")]).draft
+    assert "Gold" in draft.text
+    assert "Silver" not in draft.text
+    assert draft.cites == []
+
+
+def test_a_guess_is_put_as_a_question():
+    written = brief(vague=True, guess=CASE)
+    assert "Is this the same problem as in your ticket “Sync stops” from 2 March 2026?" in written.draft.text
+    assert "guess" in written.risk.reason
+
+
+@pytest.mark.parametrize(
+    ("style", "step", "expected"),
+    [
+        (
+            "plain_steps",
+            "Sign out, then clear the cache and log files",
+            "1. Sign out.\n2. Clear the cache and log files.",
+        ),
+        ("commands", "Run `sync --reset`", "\n\n    sync --reset"),
+        ("brief", "Sign out", "Hello,\n\nThis looks related"),
+    ],
+)
+def test_the_draft_follows_the_customers_style(style, step, expected):
+    asked = fact("style", style)
+    draft = returning(worked=[attempt(step, "worked")], facts=[asked], style=style).draft
+    assert expected in draft.text
+    assert asked.id in draft.cites

@@ -1,0 +1,58 @@
+import pytest
+from builders import ticket
+
+from askonce.distil.candidates import Candidates, FactCandidate, Quote, StepCandidate
+from askonce.distil.validation import validate
+from askonce.domain.tickets import parse_ticket
+
+RECORD = ticket("1", "acme", "On Ubuntu it hangs. Key: [redacted]", "Reboot, it works on Fedora.", "That fixed it.")
+RECORD["messages"].append({"role": "note", "text": "Reinstall worked."})
+TICKET = parse_ticket(RECORD)
+GOOD_STEP = StepCandidate("Reboot", "worked", Quote(1, "Reboot"), Quote(2, "That fixed it."))
+GOOD_FACT = FactCandidate("os", "Ubuntu", Quote(0, "On Ubuntu it hangs."))
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        FactCandidate("os", "Debian", Quote(0, "On Debian it hangs.")),
+        FactCandidate("os", "Debian", Quote(0, "On Ubuntu it hangs.")),
+        FactCandidate("os", "Fedora", Quote(1, "it works on Fedora")),
+        FactCandidate("mood", "hangs", Quote(0, "it hangs")),
+        FactCandidate("style", "rhyme", Quote(0, "it hangs")),
+        FactCandidate("configuration", "Key: [redacted]", Quote(0, "Key: [redacted]")),
+        FactCandidate("os", "Ubuntu", Quote(9, "Ubuntu")),
+    ],
+    ids=["invented quote", "invented value", "agent", "predicate", "closed values", "secret", "no message"],
+)
+def test_a_bad_fact_is_dropped_alone(bad):
+    observed = validate(TICKET, Candidates([GOOD_STEP], [bad, GOOD_FACT]))
+    assert [fact.value for fact in observed.facts] == ["Ubuntu"]
+    assert [attempt.outcome for attempt in observed.attempts] == ["worked"]
+
+
+@pytest.mark.parametrize("source", [Quote(1, "Reinstall"), Quote(3, "Reinstall"), Quote(1, " "), Quote(-3, "Reboot")])
+def test_a_step_without_a_true_source_is_dropped_alone(source):
+    observed = validate(TICKET, Candidates([StepCandidate("Reinstall", "suggested", source), GOOD_STEP], []))
+    assert [attempt.step for attempt in observed.attempts] == ["Reboot"]
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [None, Quote(1, "it works"), Quote(3, "worked"), Quote(2, "It is solved."), Quote(0, "it hangs")],
+    ids=["none", "agent", "note", "invented", "before the step"],
+)
+def test_only_the_customers_later_words_establish_an_outcome(evidence):
+    [attempt] = validate(
+        TICKET, Candidates([StepCandidate("Reboot", "worked", Quote(1, "Reboot"), evidence)], [])
+    ).attempts
+    assert (attempt.outcome, attempt.evidence) == ("suggested", None)
+
+
+def test_ids_follow_from_the_source():
+    def ids(record):
+        observed = validate(parse_ticket(record), Candidates([GOOD_STEP], [GOOD_FACT]))
+        return {found.id for found in (*observed.facts, *observed.attempts)}
+
+    assert ids(RECORD) == ids(RECORD | {"status": "open"})
+    assert not ids(RECORD) & ids(RECORD | {"customer": "rival"})
