@@ -67,7 +67,7 @@ def test_a_fix_that_the_issue_says_has_failed_is_not_proposed(memory):
     [
         (
             (
-                "Orders from our Shopify store stopped importing. We have IP allowlisting enabled for the whole account.",
+                "Orders from our Shopify store stopped importing. We have IP allowlisting enabled account-wide.",
                 "We have Platinum support. Please send any escalations to Marta Okafor.",
             ),
             "It is failing again, please route this.",

@@ -23,14 +23,11 @@ def show_brief(out: Console, brief: Brief) -> None:
     out.print(_heading(brief), soft_wrap=True)
     for notice in _notices(brief):
         out.print(notice, soft_wrap=True)
-    if brief.left_off:
-        _section(out, "Where we left off", [(_case(brief.left_off), brief.left_off.last_words)])
-    if brief.guess:
-        _section(
-            out,
-            "A guess, as the issue does not say what is wrong",
-            [(_case(brief.guess), brief.guess.last_words)],
-        )
+    if case := brief.left_off or brief.guess:
+        title = "Where we left off" if brief.left_off else "A guess, as the issue does not say what is wrong"
+        _section(out, title, [(_case(case), None)])
+        if words := case.last_words:
+            _indented(out, _citation(words, "their last words"), 4)
     _section(out, "Advice with no result reported", _steps(brief.unanswered, "yellow"))
     _section(out, "Worked", _steps(brief.worked, "green"))
     _section(out, "Failed: do not suggest again", _steps(brief.failed, "red"))
@@ -85,8 +82,8 @@ def _indented(out: Console, text: Text, depth: int) -> None:
         out.print(Text(" " * depth) + line, soft_wrap=True)
 
 
-def _citation(source: Source) -> Text:
-    place = f"ticket {source.ticket}, {spoken(source.at) if source.at else 'undated'}"
+def _citation(source: Source, label: str | None = None) -> Text:
+    place = f"{label or f'ticket {source.ticket}'}, {spoken(source.at) if source.at else 'undated'}"
     quote = shorten(source.quote, _LONGEST_QUOTE, placeholder=" …")
     return one_line(f"{place if source.ticket else 'this issue'}: “{quote}”", "dim")
 

@@ -14,6 +14,9 @@ _PREFIX = re.compile(r"(?:re|un|de|dis|pre)-?", re.IGNORECASE)
 _VERB_PLACE = re.compile(
     r"(?:^(?:\w+ly )?|(?:,|\band|\bor|\bthen) (?:\w+ly )?)([a-z-]+)(?![\w'’/:=]|\.\w)", re.IGNORECASE
 )
+_ALTERNATIVE = re.compile(r"(?:an? (?:different|new|fresh|clean)|another|different|other) ", re.IGNORECASE)
+_LOOSE_END = r"(?:a|an|the|of|and|or|but|with|for|to|at|from|is|are|as|that|which|my|our|i|we)"
+_LOOSE_ENDS = re.compile(rf"^(?:(?:and|or|but|of|with|on|in) )+|(?:,? {_LOOSE_END})+$")
 _BRACKETS = {"(": ")", "[": "]", "“": "”"}
 
 
@@ -34,7 +37,7 @@ def as_instruction(quote: str) -> str:
 
         text = _VERB_PLACE.sub(in_base_form, text)
         return text[0].upper() + text[1:]
-    return text
+    return f"Try {text[0].lower()}{text[1:]}" if _ALTERNATIVE.match(text) else text
 
 
 def is_instruction(step: str) -> bool:
@@ -44,8 +47,8 @@ def is_instruction(step: str) -> bool:
 
 
 def trimmed(text: str) -> str:
-    """One line, without the punctuation that a span's edges cut into."""
-    text = " ".join(text.split()).lstrip(",;:)]*>• ").rstrip(",;:.!?([-–— ")
+    """One line, without the punctuation and the little words that a span's edges cut into."""
+    text = _LOOSE_ENDS.sub("", " ".join(text.split())).lstrip(",;:)]*>• ").rstrip(",;:.!?([-–— ")
     for opener, closer in _BRACKETS.items():
         if text.count(opener) > text.count(closer):
             text = text[1:] if text.startswith(opener) else text + closer

@@ -1,0 +1,42 @@
+"""How often the linked ticket comes first, and how often an unrelated post gets no case.
+
+python benchmarks/recall.py DATA    (the folder that holds recall/)
+"""
+
+import argparse
+import json
+from collections import defaultdict
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+
+from askonce import Memory
+
+
+def group_of(customer: str) -> str:
+    forum, _, number = customer.rpartition("-account-")
+    is_tuning = "thunderbird" in forum and int(number) % 2 == 0
+    return f"{forum}, tuned on" if is_tuning else forum
+
+
+def measure(data: Path) -> None:
+    queries = [json.loads(line) for line in (data / "recall/queries.jsonl").read_bytes().splitlines()]
+    first: defaultdict[str, list[bool]] = defaultdict(list)
+    silent: defaultdict[str, list[bool]] = defaultdict(list)
+    with TemporaryDirectory() as folder, Memory(Path(folder) / "memory.db") as memory:
+        memory.import_files(data / "recall/history.jsonl.gz")
+        for query in queries:
+            cases = [case.ticket for case in memory.customer(query["customer"]).brief(query["issue"]).cases]
+            for group in (group_of(query["customer"]), "all"):
+                if query["expected"]:
+                    first[group].append(cases[:1] == [query["expected"]])
+                else:
+                    silent[group].append(not cases)
+    for group in sorted(first):
+        print(f"{group}: first {mean(first[group]):.2f}, silent {mean(silent[group]):.2f}, {len(first[group])} of each")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    measure(parser.parse_args().data)
