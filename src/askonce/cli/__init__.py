@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import sys
 
 from askonce.cli.commands import app
@@ -8,6 +9,8 @@ from askonce.domain.errors import AskonceError, InvalidInput
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal may lack a customer's letters; JSON is ASCII
     try:
         app(prog_name="askonce")
     except AskonceError as error:

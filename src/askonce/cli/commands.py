@@ -1,7 +1,6 @@
 """Each command turns its arguments into a call on Memory, and the result into text."""
 
 import json
-import sys
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +12,7 @@ from askonce.cli.demo_view import show_demo
 from askonce.cli.import_view import ImportBars, show_report
 from askonce.cli.terminal import complain, console
 from askonce.domain import limits
+from askonce.domain.errors import InvalidInput
 from askonce.domain.tickets import DEFAULT_ORIGIN
 from askonce.memory import Memory
 
@@ -82,13 +82,20 @@ def brief(
 ) -> None:
     """Show what to know before answering a customer, and a draft reply."""
     if issue == "-":
-        issue = sys.stdin.read(limits.MESSAGE_CHARACTERS + 1)
+        issue = _standard_input()
     with Memory(db or context.obj) as memory:
         written = memory.customer(customer).brief(issue, as_of=as_of, memory=not no_memory)
     if as_json:
         print(json.dumps(written.model_dump(mode="json")))
     else:
         show_brief(console(), written)
+
+
+def _standard_input() -> str:
+    try:
+        return typer.get_text_stream("stdin", "utf-8-sig").read(limits.MESSAGE_CHARACTERS + 1)
+    except UnicodeDecodeError:
+        raise InvalidInput("the issue is not UTF-8 text") from None
 
 
 @app.command()
