@@ -122,3 +122,17 @@ def test_a_brief_as_of_last_spring_names_the_contact_of_the_time(memory):
     assert contacts() == ["Bo Chen"]
     assert contacts(as_of="2026-04-15") == ["Ann Lee"]
     assert contacts(as_of="2026-01-31") == []
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "{} is not working, I get an error message every time.",
+        "Hi, {} stopped working this morning. Can you look into it?",
+        "{} fails, it says that something went wrong.",
+    ],
+)
+def test_two_problems_do_not_match_for_being_put_the_same_way(memory, complaint):
+    memory.add(ticket("1", "acme", complaint.format("The CSV export")))
+    assert memory.customer("acme").brief(complaint.format("Voice dictation")).cases == []
+    assert len(memory.customer("acme").brief("I cannot download my data as CSV.").cases) == 1

@@ -95,7 +95,7 @@ def test_the_demo_shows_each_contrast_and_leaves_no_database(demo):
     assert "ZPL" not in dead_end[0]
     assert "ZPL" in dead_end[1]
     assert "no need to reinstall the printer driver" in dead_end[1]
-    assert vague[0].count("?") == 4
+    assert all(asked in vague[0] for asked in ("integration", "configured", "SLA tier", "escalation contact"))
     assert all(value in vague[1] for value in ("Salesforce", "SSO", "Gold", "Priya Natarajan", "A guess"))
     assert "Still missing" not in vague[1]
     assert "postcode" in code[1]

@@ -6,8 +6,8 @@ from askonce.domain.observations import Observations
 from askonce.domain.search import Gist
 from askonce.domain.tickets import Ticket
 from askonce.inference.embedder import Embedder
-from askonce.knowledge.words import stems
 from askonce.recall.codes import find_codes
+from askonce.recall.complaints import telling_terms, telling_vector
 
 _ENOUGH_WORDS, _MOST_CHARACTERS = 12, 4_000
 
@@ -17,8 +17,8 @@ def gist_of(ticket: Ticket, observed: Observations, embedder: Embedder) -> Gist:
     said = [message.text for message in ticket.messages if message.role == "customer"]
     codes, identifiers = find_codes("\n".join([ticket.subject, *said]))
     return Gist(
-        vector=embedder.embed(text),
-        terms=dict(Counter(stems(text))),
+        vector=telling_vector(text, embedder),
+        terms=dict(Counter(telling_terms(text))),
         codes=codes,
         identifiers=identifiers,
         kind=observed.kind,

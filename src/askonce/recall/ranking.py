@@ -12,7 +12,7 @@ _NEAR_THE_BEST = 0.7
 _DISTINCTIVE_CODE, _COMMON_CODE = 0.35, 0.08
 _COMMON_SHARE = 0.1
 _VAGUE_GATE = 1.4
-_RECENCY = 0.1
+_FAULT, _RECENCY = 0.25, 0.1
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ def rank(issue: Gist, tickets: Sequence[Gist], background: Background) -> Rankin
     def likelihood(match: Match) -> float:
         """What fails "again" is likeliest a fault that was reported lately."""
         ticket, later_tickets = tickets[match.index], len(tickets) - 1 - match.index
-        is_fault = ticket.kind != "general" and not ticket.vague
-        return match.score + _RECENCY * (is_fault + 1 / (1 + later_tickets))
+        is_fault = ticket.kind == "technical" and not ticket.vague
+        return match.score + _FAULT * is_fault + _RECENCY / (1 + later_tickets)
 
     return Ranking([], guess=max(matches, key=likelihood))
 
