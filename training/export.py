@@ -11,6 +11,7 @@ from huggingface_hub import hf_hub_download
 from markup import FACT_TAGS, REQUEST_KINDS
 from network import BASE_MODEL, HEADS, STATE, WIDTH, Encoder, Linker
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from pruning import keep_units
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
@@ -47,7 +48,11 @@ class ProbabilityLinker(Linker):
 
 def export(checkpoint: Path, folder: Path) -> None:
     model = nn.ModuleDict({"encoder": WindowEncoder(), "linker": ProbabilityLinker()})
-    model.load_state_dict(torch.load(checkpoint))
+    weights = torch.load(checkpoint)
+    for number, layer in enumerate(model["encoder"].base.encoder.layer):
+        width = len(weights[f"encoder.base.encoder.layer.{number}.intermediate.dense.bias"])
+        keep_units(layer, torch.arange(width))
+    model.load_state_dict(weights)
     model.eval()
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:

@@ -11,11 +11,13 @@ import torch
 from huggingface_hub import hf_hub_download
 from network import BASE_MODEL, Encoder, Linker
 from objective import Example, losses
+from pruning import prune
 
 from askonce.distil.tagger.passage import PassageReader
 
 BATCH, THINNING = 8, 0.6
-BASE_RATE, HEAD_RATE, WARM_UP = 1.6e-4, 1.2e-3, 0.06
+BASE_RATE, HEAD_RATE, WARM_UP, REWARM = 1.6e-4, 1.2e-3, 0.06, 0.02
+FULL_EPOCHS, PRUNING_TICKETS = 2, 320
 
 
 def train(data: Path, checkpoint: Path, epochs: int, seed: int) -> None:
@@ -24,21 +26,32 @@ def train(data: Path, checkpoint: Path, epochs: int, seed: int) -> None:
     torch.set_flush_denormal(True)
     reader = PassageReader(Path(hf_hub_download(BASE_MODEL, "tokenizer.json")))
     training, tuning = ([Example.of(ticket, reader) for ticket in split] for split in corpus.load(data))
-    encoder, linker = Encoder(), Linker()
-    model = torch.nn.ModuleDict({"encoder": encoder, "linker": linker})
+    model = torch.nn.ModuleDict({"encoder": Encoder(), "linker": Linker()})
+    fit(model, training, tuning, range(FULL_EPOCHS), epochs, checkpoint)
+    prune(model["encoder"], model["linker"], _batches(random.sample(training, PRUNING_TICKETS)))
+    fit(model, training, tuning, range(FULL_EPOCHS, epochs), epochs, checkpoint)
+
+
+def fit(
+    model: torch.nn.ModuleDict, training: list[Example], tuning: list[Example], part: range, epochs: int, file: Path
+) -> None:
+    """Run this part of the epochs, with a new optimiser on the whole run's schedule."""
+    encoder, linker = model["encoder"], model["linker"]
     base = [p for p in encoder.base.parameters() if p.requires_grad]
     heads = [p for name, p in model.named_parameters() if not name.startswith("encoder.base.")]
     groups = [{"params": base, "lr": BASE_RATE}, {"params": heads, "lr": HEAD_RATE}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
-    total = epochs * len(_batches(training))
+    steps = len(_batches(training))
+    total, left = epochs * steps, (epochs - part.start) * steps
+    warm_up = (REWARM if part.start else WARM_UP) * total
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (WARM_UP * total), (total - step) / ((1 - WARM_UP) * total))
+        optimiser, lambda step: min((step + 1) / warm_up, (left - step) / (left - warm_up))
     )
-    for epoch in range(1, epochs + 1):
+    for epoch in part:
         started = time.monotonic()
         random.shuffle(training)
         model.train()
-        thinning = THINNING if epoch < epochs else 0
+        thinning = THINNING if epoch + 1 < epochs else 0
         for batch in _batches([example.thinned(thinning) for example in training]):
             torch.stack([*losses(encoder, linker, batch).values()]).sum().backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
@@ -46,9 +59,9 @@ def train(data: Path, checkpoint: Path, epochs: int, seed: int) -> None:
             optimiser.zero_grad()
             schedule.step()
         model.eval()
-        torch.save(model.state_dict(), checkpoint)
+        torch.save(model.state_dict(), file)
         seconds = time.monotonic() - started
-        print(f"epoch {epoch}, {seconds:.0f} s, tuning loss {_loss(encoder, linker, tuning)}", flush=True)
+        print(f"epoch {epoch + 1}, {seconds:.0f} s, tuning loss {_loss(encoder, linker, tuning)}", flush=True)
 
 
 def _batches(examples: list[Example]) -> list[list[Example]]:
