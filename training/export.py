@@ -18,8 +18,8 @@ from torch import Tensor, nn
 from askonce.distil.tagger.outline import ITEM_FEATURES, PAIR_FEATURES
 
 UNTUNED = dict.fromkeys(("step_word", "fact_word", "same_step", "worked", "failed", "fact"), 0.4)
-# Set by use, not by a score: a doubtful suggestion is noise, and a fact missed in an issue is asked for again.
-CHOSEN = {"suggested": 0.7, "issue_fact": 0.25}
+# Set by reading briefs, since the scorer counts neither suggestions nor what is found in a new issue.
+CHOSEN = {"suggested": 0.7, "issue_fact": 0.2, "issue_worked": 0.6}
 
 
 class WindowEncoder(Encoder):

@@ -20,6 +20,8 @@ from askonce.domain.observations import Observations
 from askonce.domain.tickets import parse_ticket
 
 TUNED = ("worked", "failed", "fact", "step_word", "fact_word", "same_step")
+# A wrong fact shows in every one of the customer's briefs, so a little F1 is traded for a stricter threshold.
+TOLERANCE = {"fact": 0.005, "fact_word": 0.005}
 GRID = [round(0.05 * step, 2) for step in range(3, 15)]
 
 
@@ -39,8 +41,9 @@ def tune(data: Path, scorer: Path, folder: Path) -> None:
             figures = score(tuning)
             totals.append(sum(figures[kind]["f1"] for kind in ("worked", "failed", "facts")))
         # The split is small, so a value is judged together with its neighbours.
-        best = max(range(1, len(GRID) - 1), key=lambda i: sum(totals[i - 1 : i + 2]))
-        tagger.thresholds[name] = GRID[best]
+        smoothed = {GRID[i]: sum(totals[i - 1 : i + 2]) / 3 for i in range(1, len(GRID) - 1)}
+        least = max(smoothed.values()) - TOLERANCE.get(name, 0)
+        tagger.thresholds[name] = max(value for value, total in smoothed.items() if total >= least)
     card = json.loads((folder / "tagger.json").read_text(encoding="utf-8")) | {"thresholds": tagger.thresholds}
     (folder / "tagger.json").write_text(json.dumps(card, indent=1) + "\n", encoding="utf-8")
     held_out = read_markup(corpus.WRITTEN / "held_out.txt")
