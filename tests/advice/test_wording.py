@@ -46,6 +46,20 @@ def test_a_fix_that_the_issue_names_is_asked_about_and_not_proposed():
     assert "already done that" in written.draft.text
 
 
+def test_a_loose_match_offers_its_fix_on_a_condition():
+    loose = CASE.model_copy(update={"score": 0.25})
+    written = brief(cases=[loose], left_off=loose, worked=[attempt("Reconnect the account", "worked")])
+    assert "may be related" in written.draft.text
+    assert "If this is the same problem" in written.draft.text
+    assert written.risk.level == "medium"
+
+
+def test_a_garbled_step_is_counted_but_not_repeated():
+    written = returning(failed=[attempt("Do you have a second monitor", "failed")])
+    assert "monitor" not in written.draft.text + written.recommendation.text
+    assert "the 1 step that failed" in written.recommendation.text
+
+
 def test_dead_ends_with_no_fix_are_a_high_risk():
     assert returning(failed=[attempt("Clear the cache", "failed")]).risk.level == "high"
 

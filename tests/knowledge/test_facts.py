@@ -60,3 +60,9 @@ SYSTEMS = ["Linux", "Windows", "Windows 10", "Linux", "Windows 11", "Windows"]
 def test_the_order_of_arrival_plays_no_part(statements):
     assert values(*statements) == ["Windows 11"]
     assert [f.valid_to and f.valid_to.month for f in with_validity(statements)] == [2, 4, 4, 5, None, None]
+
+
+def test_the_issue_needs_no_confirming_once_it_gives_the_version():
+    remembered = fact("os", "Windows 11 Pro")
+    assert values(remembered, fact("os", "Win 11", None, None)) == ["Win 11"]
+    assert values(remembered, fact("os", "Windows", None, None)) == ["Windows 11 Pro"]

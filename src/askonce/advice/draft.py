@@ -2,9 +2,9 @@
 
 import re
 
-from askonce.advice.phrases import Citing, as_action, capitalised, listed, on
+from askonce.advice.phrases import Citing, as_action, capitalised, listed, nameable, on
 from askonce.advice.plan import Plan
-from askonce.distil.wording import is_instruction
+from askonce.distil.wording import is_instruction, reads_well
 from askonce.domain.brief import Case, Cited, Findings
 from askonce.domain.observations import Attempt, Fact
 from askonce.domain.tickets import Account
@@ -19,7 +19,7 @@ _QUESTIONS = {
     "sla_tier": "which SLA tier you are on",
     "escalation_contact": "who your escalation contact is",
 }
-_MOST_NAMED, _LONGEST_NAMED_WORDS, _LONGEST_SUBJECT = 3, 12, 80
+_LONGEST_SUBJECT = 80
 _NEXT_ACTION = re.compile(r"(?:, and then|,? then|, and|,| and) (?=[a-z])")
 _COMMAND = re.compile(r"`([^`]+)`")
 
@@ -54,15 +54,14 @@ def _greeting(account: Account) -> str:
 
 
 def _opening(findings: Findings, plan: Plan, style: Style | None) -> str:
-    if plan.case:
-        courtesy = "Sorry that you have had to write again."
-        what = f"the same error, {plan.case.code}, as in" if plan.case.code else "related to"
-        news = f"This looks {'like ' if plan.case.code else ''}{what} {_reference(plan.case)}."
-    elif findings.guess:
-        courtesy = "Sorry that you have had to write again."
-        news = f"Is this the same problem as in {_reference(findings.guess)}?"
+    if plan.case and plan.case.code:
+        news = f"This looks like the same error, {plan.case.code}, as in {_reference(plan.case)}."
+    elif plan.case:
+        news = f"This {'looks' if plan.is_close else 'may be'} related to {_reference(plan.case)}."
     else:
-        courtesy, news = "Thanks for getting in touch.", ""
+        news = f"Is this the same problem as in {_reference(findings.guess)}?" if findings.guess else ""
+    is_back = plan.is_close or findings.guess
+    courtesy = "Sorry that you have had to write again." if is_back else "Thanks for getting in touch."
     return news if style == "brief" else f"{courtesy} {news}".strip()
 
 
@@ -74,21 +73,22 @@ def _reference(case: Case) -> str:
 
 def _advise(draft: Citing, plan: Plan, style: Style | None) -> None:
     if plan.remedy:
-        draft.add(_remedy(plan.remedy, style), plan.remedy)
+        draft.add(_remedy(plan.remedy, plan.is_close, style), plan.remedy)
     elif step := plan.perhaps_retried:
         question = "If you have already done that this time, what happened?"
         draft.add(f"What fixed it then was to {as_action(step.step)}. {question}", step)
-    elif steps := _nameable(plan.to_follow_up):
+    elif steps := nameable(plan.to_follow_up):
         advice = listed([as_action(attempt.step) for attempt in steps])
         draft.add(f"Our last advice there was to {advice}. Did you get a chance to try that?", *steps)
 
 
-def _remedy(remedy: Attempt, style: Style | None) -> str:
+def _remedy(remedy: Attempt, is_close: bool, style: Style | None) -> str:
+    start = ", so let's start" if is_close else ". If this is the same problem, let's start"
     if style == "plain_steps":
         actions = [*_actions(remedy.step), "Check whether the problem is gone"]
         numbered = (f"{number}. {capitalised(action)}." for number, action in enumerate(actions, 1))
-        return "\n".join(["This is what fixed it then, so let's start here:", *numbered])
-    text = f"What fixed it then was to {as_action(remedy.step)}, so let's start there."
+        return "\n".join([f"We know what fixed it then{start} here:", *numbered])
+    text = f"What fixed it then was to {as_action(remedy.step)}{start} there."
     commands = _COMMAND.findall(remedy.step) if style == "commands" else []
     return "\n\n    ".join([text, *commands])
 
@@ -102,21 +102,15 @@ def _actions(step: str) -> list[str]:
         if " " in before and is_instruction(after) and re.match(r"\S+ (?:the|a|an|it|to|in|on|out)\b", after):
             actions.append(before)
             start = joint.end()
-    return [*actions, step[start:]] if is_instruction(step) else [as_action(step)]
+    return [*actions, step[start:]] if reads_well(step) else [as_action(step)]
 
 
 def _warn(draft: Citing, plan: Plan) -> None:
     if plan.just_tried:
         draft.add("Thanks for listing what you have already tried. I won't ask you to repeat it.", *plan.just_tried)
-    if steps := _nameable(plan.dead_ends):
+    if steps := nameable(plan.dead_ends):
         dead_ends = listed([as_action(attempt.step) for attempt in steps], "or")
         draft.add(f"There is no need to {dead_ends}: that did not help last time.", *steps)
-
-
-def _nameable(attempts: list[Attempt]) -> list[Attempt]:
-    """Those short and clean enough to repeat to the customer. The specialist sees them all."""
-    clean = (a for a in attempts if is_instruction(a.step) and len(a.step.split()) <= _LONGEST_NAMED_WORDS)
-    return list(clean)[:_MOST_NAMED]
 
 
 def _hand_over(draft: Citing, plan: Plan) -> None:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from askonce.distil.wording import is_instruction
+from askonce.distil.wording import reads_well
 from askonce.domain.brief import Cited
 from askonce.domain.observations import Attempt, Fact
 from askonce.domain.times import spoken
+
+_MOST_NAMED, _LONGEST_NAMED_WORDS = 3, 12
 
 
 class Citing:
@@ -37,7 +39,13 @@ def on(moment: datetime | None, otherwise: str = "earlier") -> str:
 
 def as_action(step: str) -> str:
     """The step, fit to follow "to"."""
-    return step[0].lower() + step[1:] if is_instruction(step) else f"try “{step}”"
+    return step[0].lower() + step[1:] if reads_well(step) else f"try “{step}”"
+
+
+def nameable(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """The first few that are short and clean enough to list in a sentence."""
+    short = (a for a in attempts if len(a.step.split()) <= _LONGEST_NAMED_WORDS and "," not in a.step)
+    return [attempt for attempt in short if reads_well(attempt.step)][:_MOST_NAMED]
 
 
 def capitalised(text: str) -> str:

@@ -8,12 +8,15 @@ from askonce.domain.vocabulary import NEEDED
 from askonce.knowledge.steps import is_named_in
 
 _MOST_VALUES = 3
+_CLOSE_MATCH = 0.35
 
 
 @dataclass(frozen=True)
 class Plan:
     case: Case | None
     """The earlier ticket to speak of."""
+    is_close: bool
+    """Whether that ticket matches well enough to be taken for the same problem."""
     remedy: Attempt | None
     """What worked before, to lead with."""
     perhaps_retried: Attempt | None
@@ -41,8 +44,10 @@ def plan_for(findings: Findings) -> Plan:
     wanted = [predicate for predicate in NEEDED[findings.kind] if predicate not in stated]
     account_tier = findings.account.tier if "sla_tier" in wanted else None
     last_words = findings.left_off and findings.left_off.last_words
+    case = next(case for case in cases if case.holds(lead.source)) if lead else findings.left_off
     return Plan(
-        case=next(case for case in cases if case.holds(lead.source)) if lead else findings.left_off,
+        case=case,
+        is_close=bool(case and (case.code or case.score >= _CLOSE_MATCH)),
         remedy=remedy,
         perhaps_retried=None if remedy else lead,
         dead_ends=[attempt for attempt in findings.failed if attempt.source.ticket],

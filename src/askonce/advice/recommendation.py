@@ -1,11 +1,10 @@
 """What the specialist should do, why, and how far to rely on it."""
 
-from askonce.advice.phrases import Citing, as_action, counted, listed, on
+from askonce.advice.phrases import Citing, as_action, counted, listed, nameable, on
 from askonce.advice.plan import Plan
 from askonce.domain.brief import Case, Cited, Findings, Risk
 from askonce.domain.vocabulary import PREDICATES
 
-_CLOSE_MATCH = 0.35
 _MOST_NAMED = 3
 _WITHOUT_HISTORY = {
     "off": "Memory is off, so this rests on the issue alone.",
@@ -16,22 +15,26 @@ _WITHOUT_HISTORY = {
 def recommend(findings: Findings, plan: Plan) -> Cited:
     text = Citing()
     if plan.remedy:
-        text.add(f"Start with what worked before: {as_action(plan.remedy.step)}.", plan.remedy)
+        start = "Start" if plan.is_close else "If it is the same problem, start"
+        text.add(f"{start} with what worked before: {as_action(plan.remedy.step)}.", plan.remedy)
     elif step := plan.perhaps_retried:
         text.add(f"Check whether they have already repeated what worked before: {as_action(step.step)}.", step)
     elif findings.unanswered:
-        advice = listed([as_action(attempt.step) for attempt in findings.unanswered])
-        text.add(f"Find out what came of the advice to {advice}.", *findings.unanswered)
+        steps = nameable(findings.unanswered)
+        advice = f"advice to {listed([as_action(attempt.step) for attempt in steps])}" if steps else "last advice"
+        text.add(f"Find out what came of the {advice}.", *(steps or findings.unanswered))
     elif plan.case:
         text.add(f"Read ticket {plan.case.ticket} first: no fix for this is known.")
     elif findings.guess:
         text.add(f"Ask whether this is the problem of ticket {findings.guess.ticket}.")
     elif findings.kind != "routing":
         text.add("Ask what is going wrong." if findings.vague else "Treat this as a new problem.")
-    if named := findings.failed[:_MOST_NAMED]:
+    if named := nameable(findings.failed):
         more = len(findings.failed) - len(named)
         rest = f", nor the {counted(more, 'other step')} that failed" if more else ""
         text.add(f"Do not ask them to {listed([as_action(a.step) for a in named], 'or')}{rest}.", *named)
+    elif findings.failed:
+        text.add(f"Do not repeat the {counted(len(findings.failed), 'step')} that failed.", *findings.failed)
     if findings.kind == "routing":
         on_record = bool(plan.to_confirm or plan.account_tier)
         text.add("Route it with the details on record." if on_record else "Route it.", *plan.to_confirm)
@@ -76,10 +79,10 @@ def assess(findings: Findings, plan: Plan) -> Risk:
         return Risk(level="medium", reason="The earlier ticket is only a guess.")
     if not plan.case:
         return Risk(level="low", reason="No earlier advice is relied on.")
-    if plan.remedy and (plan.case.code or plan.case.score >= _CLOSE_MATCH):
+    if plan.remedy and plan.is_close:
         return Risk(level="low", reason="The customer confirmed this fix on a closely matching ticket.")
     if plan.remedy:
         return Risk(level="medium", reason="The match is loose, so the cause may differ this time.")
-    if findings.failed and not plan.perhaps_retried:
+    if findings.failed and plan.is_close and not plan.perhaps_retried:
         return Risk(level="high", reason="They are back, steps have failed, and no known fix is left.")
-    return Risk(level="medium", reason="They have raised this before, and no fix is certain.")
+    return Risk(level="medium", reason="They have raised something like this before, and no fix is certain.")

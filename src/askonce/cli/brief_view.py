@@ -1,6 +1,7 @@
 """A brief for a person to read: what is of most use first, and each claim with its ticket, date and words."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from textwrap import shorten
 
 from rich.console import Console
@@ -68,8 +69,9 @@ def _notices(brief: Brief) -> Iterator[Text]:
 def _section(out: Console, title: str, lines: Sequence[Line]) -> None:
     if lines:
         out.print(f"\n{title}", style="bold")
-    for claim, source in lines[:_MOST_LINES]:
-        _indented(out, claim, 2)
+    for source, claims in groupby(lines[:_MOST_LINES], key=lambda line: line[1]):
+        for claim, _ in claims:
+            _indented(out, claim, 2)
         if source:
             _indented(out, _citation(source), 4)
     if len(lines) > _MOST_LINES:
@@ -107,10 +109,10 @@ def _fact(fact: Fact) -> Text:
 
 
 def _most_useful_first(brief: Brief) -> list[Fact]:
-    """Remembered before just read, and of those first what the request needs or the advice uses."""
+    """First what the advice uses or the request needs. The reader has the issue, so its other facts are left out."""
     used = {*brief.recommendation.cites, *brief.draft.cites}
     return sorted(
-        brief.facts,
+        (fact for fact in brief.facts if fact.source.ticket or fact.id in used or fact.predicate in NEEDED[brief.kind]),
         key=lambda fact: (
             fact.id not in used,
             fact.predicate not in NEEDED[brief.kind],

@@ -12,14 +12,20 @@ _LEAD_IN = re.compile(
 _POSSESSIVE = re.compile(r"(?<![\w/.\\-])(?:my|our|your)(?= (?!own\b))")
 _PREFIX = re.compile(r"(?:re|un|de|dis|pre)-?", re.IGNORECASE)
 _VERB_PLACE = re.compile(
-    r"(?:^(?:\w+ly )?|(?:,|\band|\bor|\bthen) (?:\w+ly )?)([a-z-]+)(?![\w'’/:=]|\.\w)", re.IGNORECASE
+    r"(?:^|(?:,|\band|\bor|\bthen) (?:and |or )?(?:then )?)(?:\w+ly )?([a-z-]+)(?![\w'’/:=>)-]|\.\w)", re.IGNORECASE
 )
 _ALTERNATIVE = re.compile(r"(?:an? (?:different|new|fresh|clean)|another|different|other) ", re.IGNORECASE)
 _LOOSE_END = r"(?:a|an|the|of|and|or|but|with|for|to|at|from|is|are|as|that|which|my|our|i|we)"
 _LOOSE_ENDS = re.compile(rf"^(?:(?:and|or|but|of|with|on|in) )+|(?:,? {_LOOSE_END})+$")
+_NO_ACTION = re.compile(r"(?:be|do (?:i|you|we|they)|see (?:http|th|if)\w*|have|will|can|seem|suggest|work)\b", re.I)
+# A finite verb outside a subordinate clause means that the span ran on into the next sentence.
+_RUNS_ON = re.compile(r"\b(?:is|are|was|were|has|does|did|i)\b|\?(?!\w)|[{}]", re.IGNORECASE)
+_SUBORDINATE = re.compile(r"\b(?:that|which|if|whether|sure|ensure|check|verify|when|while|until|where|so)\b.*", re.I)
+_POINTS_BACK = re.compile(r"(\S+) (?:it|them|this|that|these|those|both)(?: (?:on|off|out|in|up|back|again|too))*")
 _BRACKETS = {"(": ")", "[": "]", "“": "”"}
 
 
+@lru_cache(maxsize=256)
 def as_instruction(quote: str) -> str:
     text = trimmed(quote)
     if (lead_in := _LEAD_IN.match(text)) and lead_in.end() < len(text):
@@ -43,7 +49,20 @@ def as_instruction(quote: str) -> str:
 def is_instruction(step: str) -> bool:
     """Whether it reads well after "please". A step may also be a bare name or command, such as "Safe Mode"."""
     opening = _VERB_PLACE.match(step)
-    return bool(opening and _verb(opening[1]) == opening[1].lower())
+    return bool(opening and _verb(opening[1]) == opening[1].lower() and not _NO_ACTION.match(step))
+
+
+def reads_well(step: str) -> bool:
+    """Whether it is one whole instruction, fit to be put to a customer in our own voice."""
+    main_clause = _SUBORDINATE.sub("", re.sub("`[^`]*`", "", step))
+    is_balanced = all(step.count(opener) == step.count(closer) for opener, closer in _BRACKETS.items())
+    return is_instruction(step) and is_balanced and not _RUNS_ON.search(main_clause)
+
+
+def points_back(quote: str, earlier: str) -> bool:
+    """Whether it only repeats the earlier step's verb, as "restarted it" does after "restart the router"."""
+    bare = _POINTS_BACK.fullmatch(as_instruction(quote))
+    return bool(bare and as_instruction(earlier).startswith(f"{bare[1]} "))
 
 
 def trimmed(text: str) -> str:
@@ -52,6 +71,8 @@ def trimmed(text: str) -> str:
     for opener, closer in _BRACKETS.items():
         if text.count(opener) > text.count(closer):
             text = text[1:] if text.startswith(opener) else text + closer
+        elif text.count(opener) < text.count(closer):
+            text = text.removesuffix(closer)
     for mark in '"`':
         if text.count(mark) % 2:
             text = text.strip(mark) if mark in (text[0], text[-1]) else text + mark

@@ -11,7 +11,7 @@ from askonce.domain.search import Vector
 from askonce.inference.onnx import Network
 
 FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
-_TOKENS = 256
+_TOKENS = 128
 
 
 class Embedder:

@@ -45,7 +45,14 @@ def _eras_by_predicate(statements: Iterable[Fact]) -> Iterator[list[list[Fact]]]
 
 def _fullest(era: list[Fact]) -> Fact:
     """The latest of the most exact: a passing "Windows" does not cost us "Windows 11"."""
-    return max(reversed(era), key=lambda fact: len(_words(fact.value)))
+
+    def exactness(fact: Fact) -> tuple[int, bool, int]:
+        words = _words(fact.value)
+        numbers = sum(map(str.isdigit, words))
+        # An issue that gives the version has said enough, and must not be asked to confirm it.
+        return numbers, bool(numbers and not fact.source.ticket), len(words)
+
+    return max(reversed(era), key=exactness)
 
 
 def _agree(one: Fact, other: Fact) -> bool:

@@ -8,11 +8,13 @@ import numpy as np
 
 from askonce.distil.tagger.marking import Marks
 from askonce.distil.tagger.outline import Item, outline
+from askonce.distil.wording import points_back
 from askonce.domain.observations import Outcome
 from askonce.inference.onnx import Network
 
 MOST_MENTIONS = 1_000
 """Bounds the memory that one ticket can take. The least certain mentions go first."""
+_NEAR_THE_LIKELIEST = 0.8
 _OUTCOMES: tuple[Outcome, ...] = ("worked", "failed")
 
 
@@ -38,20 +40,32 @@ def link(linker: Network, marks: Sequence[Marks], thresholds: Mapping[str, float
     states = np.stack([marks[item.passage].states[item.span] for item in view.items])
     scores = linker({"states": states, **view.inputs})
 
+    said = {mention: marks[mention.passage].passage.quote(mention.span) for mention in view.mentions}
     first_of: dict[Item, Item] = {}
     steps: dict[Item, dict[Item, list[_Verdict]]] = {}
     for row, mention in enumerate(view.mentions):
         same = scores["same_step"][row]
-        repeats = view.earlier[row] and 1 - same[0] > thresholds["same_step"]
-        first_of[mention] = first_of[view.earlier[row][int(same[1:].argmax())]] if repeats else mention
+        if view.earlier[row] and 1 - same[0] > thresholds["same_step"]:
+            repeated = view.earlier[row][int(same[1:].argmax())]
+        else:
+            repeated = next((m for m in view.earlier[row][::-1] if points_back(said[mention], said[m])), mention)
+        first_of[mention] = first_of.get(repeated, mention)
         verdicts = []
         for column, outcome in enumerate(_OUTCOMES, 1):
             by_reply = scores["outcome"][row, column::2]
             if (confidence := float(by_reply.sum()) * certainty[mention]) > thresholds[outcome]:
                 verdicts.append(_Verdict(outcome, view.replies[row][int(by_reply.argmax())], confidence))
         steps.setdefault(first_of[mention], {})[mention] = verdicts
+    _drop_unlikely_fixes([verdicts for mentions in steps.values() for verdicts in mentions.values()])
     settled = (_settle(mentions, certainty, thresholds["suggested"]) for mentions in steps.values())
     return [step for step in settled if step]
+
+
+def _drop_unlikely_fixes(by_mention: Sequence[list[_Verdict]]) -> None:
+    """Many steps can fail, but a ticket seldom has more than one fix: they compete for "that worked"."""
+    likeliest = max((v.confidence for found in by_mention for v in found if v.outcome == "worked"), default=0)
+    for found in by_mention:
+        found[:] = [v for v in found if v.outcome != "worked" or v.confidence >= _NEAR_THE_LIKELIEST * likeliest]
 
 
 def _settle(

@@ -15,6 +15,8 @@ SENTENCE_TOKENS = 60
 HINTS = 3 * 3 * 2
 _CLS, _SEP = 101, 102
 _FULL_STOP = re.compile(r"[.!?][\"')\]]?$")
+# "64-bit" and "128.4" are one word each.
+_WITHIN_A_WORD = re.compile(r"(?<=[^\W_])[^\W_]|(?<=\w)-\w|(?<=\w-)\w|(?<=\d)\.\d|(?<=\d\.)\d")
 _LINK_TAIL = re.compile(r"(?:(?<=http)|(?<=https))://\S*[\w/]")
 
 Span = tuple[int, int]
@@ -41,7 +43,7 @@ class Passage:
         if not 0 < token < len(self.offsets):
             return True
         start = self.offsets[token][0]
-        return not self.text[start - 1 : start + 1].isalnum()
+        return not _WITHIN_A_WORD.match(self.text, start)
 
     def windows(self) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:
         """Ids and hints for the whole text, cut between sentences, each framed by [CLS] and [SEP]."""

@@ -13,7 +13,7 @@ from askonce.distil.tagger.passage import Passage, PassageReader, Span
 from askonce.distil.wording import as_instruction, trimmed
 from askonce.domain.records import fingerprint
 from askonce.domain.tickets import Ticket
-from askonce.domain.vocabulary import PREDICATES
+from askonce.domain.vocabulary import NEEDED, PREDICATES
 from askonce.inference.onnx import Network
 
 SHIPPED = Path(__file__).parent / "model"
@@ -43,6 +43,8 @@ class Tagger:
         def quote(item: Item) -> Quote:
             return Quote(positions[item.passage], _first_words(marks[item.passage].passage.quote(item.span)))
 
+        # Whoever opens a ticket seldom has the fix, so there it takes more certainty.
+        thresholds = self.thresholds | ({"worked": self.thresholds["issue_worked"]} if is_issue else {})
         steps = [
             StepCandidate(
                 as_instruction(quote(s.source).text),
@@ -50,15 +52,15 @@ class Tagger:
                 quote(s.source),
                 quote(s.evidence) if s.evidence else None,
             )
-            for s in link(self._linker, marks, self.thresholds)
+            for s in link(self._linker, marks, thresholds)
         ]
-        # To miss a fact in the issue is to ask for what was just said, so there less certainty will do.
-        facts = list(self._facts(positions, marks, self.thresholds["issue_fact" if is_issue else "fact"]))
         if opening is None or (request := marks[positions.index(opening)].request) is None:
-            return Candidates(steps, facts)
-        return Candidates(steps, facts, self._card["request_kinds"][int(request[:-1].argmax())], bool(request[-1] > 0))
+            return Candidates(steps, list(self._facts(positions, marks, ())))
+        kind = self._card["request_kinds"][int(request[:-1].argmax())]
+        facts = list(self._facts(positions, marks, NEEDED[kind] if is_issue else ()))
+        return Candidates(steps, facts, kind, bool(request[-1] > 0))
 
-    def _facts(self, positions: Sequence[int], marks: Sequence[Marks], least: float) -> Iterator[FactCandidate]:
+    def _facts(self, positions: Sequence[int], marks: Sequence[Marks], asked: Sequence[str]) -> Iterator[FactCandidate]:
         """Each fact once a ticket. Where a message offers rivals for one value, the most certain."""
         latest: dict[str, str] = {}
         for position, marked in zip(positions, marks, strict=True):
@@ -67,6 +69,8 @@ class Tagger:
                 predicate, _, value = self._card["fact_tags"][found.tag].partition("=")
                 value = value or trimmed(marked.passage.quote(found.span))
                 slot = f"{predicate} {value.casefold()}" if PREDICATES[predicate].many else predicate
+                # To miss one that the draft asks for is to ask for what was just said, so less certainty will do.
+                least = self.thresholds["issue_fact" if predicate in asked else "fact"]
                 if found.confidence > least and slot not in settled and latest.get(slot) != value.casefold():
                     yield FactCandidate(predicate, value, Quote(position, _in_context(marked.passage, found.span)))
                     latest[slot] = value.casefold()
