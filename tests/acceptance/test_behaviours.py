@@ -136,3 +136,27 @@ def test_two_problems_do_not_match_for_being_put_the_same_way(memory, complaint)
     memory.add(ticket("1", "acme", complaint.format("The CSV export")))
     assert memory.customer("acme").brief(complaint.format("Voice dictation")).cases == []
     assert len(memory.customer("acme").brief("I cannot download my data as CSV.").cases) == 1
+
+
+def test_one_setting_at_two_values_is_two_steps(memory):
+    failed = ("Increase the timeout to 60 seconds.", "That did not help.")
+    worked = ("Increase the timeout to 300 seconds.", "That fixed it.")
+    memory.add(ticket("1", "acme", "Large uploads time out.", *failed, *worked))
+    brief = memory.customer("acme").brief("Big uploads are timing out.")
+    assert [attempt.step + "." for attempt in (*brief.failed, *brief.worked)] == [failed[0], worked[0]]
+
+
+@pytest.mark.parametrize(("problem", "still_works"), [("the VPN is disconnecting", False), ("the disk is slow", True)])
+def test_a_fix_that_stopped_working_is_failed_on_whichever_ticket_they_said_so(memory, problem, still_works):
+    memory.add(ticket("1", "acme", "The VPN disconnects every hour.", "Lower the MTU to 1300.", "That fixed it."))
+    aside = f"Also, {problem}. I tried lowering the MTU to 1300 but it did not help."
+    renewal = "Please send us a quote for the renewal of our subscription for the next two years."
+    memory.add(ticket("2", "acme", renewal, "Here it is.", aside, day="2026-06-01"))
+    brief = memory.customer("acme").brief("The VPN disconnects every few minutes.")
+    assert (len(brief.worked), len(brief.failed)) == ((1, 0) if still_works else (0, 1))
+
+
+def test_another_error_code_is_another_problem(memory):
+    memory.add(ticket("1", "ann", "Checkout fails with error PAY-4021.", "Re-enter the postcode.", "That worked."))
+    assert memory.customer("ann").brief("I get error AUTH-4021 when I log in.").cases == []
+    assert memory.customer("ann").brief("Checkout fails with error PAY-5007.").risk.level == "medium"

@@ -14,6 +14,7 @@ CASE = Case(
     subject="Sync stops",
     score=0.6,
     at=moment("2026-03-02"),
+    opened_at=moment("2026-03-02"),
     status="closed",
     problem="The sync stops.",
     last_words=source("2026-03-02", position=2),
@@ -46,11 +47,38 @@ def test_a_fix_that_the_issue_names_is_asked_about_and_not_proposed():
     assert "already done that" in written.draft.text
 
 
-def test_a_loose_match_offers_its_fix_on_a_condition():
+@pytest.mark.parametrize(
+    ("fix", "issue", "tried"),
+    [
+        ("Lower the MTU to 1300", "The sync stops again. MTU is still at 1300.", []),
+        ("Disable the ad blocker", "The sync stops. Ad blocker is off.", []),
+        ("Forget the device and pair it again", "It stops.", ["Unpair and re-pair it"]),
+        ("Reconnect the account", "I did what you told me last time and it did not help.", []),
+    ],
+)
+def test_a_fix_that_the_issue_hints_at_is_not_proposed(fix, issue, tried):
+    failed = [attempt(step, "failed", None, None) for step in tried]
+    text = returning(worked=[attempt(fix, "worked")], failed=failed, issue=issue).draft.text
+    assert "already done that" in text
+    assert "let's start" not in text
+
+
+def test_naming_the_problem_again_is_no_hint_at_its_fix():
+    fix = attempt("Reset the sync folder", "worked")
+    assert "let's start" in returning(worked=[fix], issue="The sync stops.").draft.text
+
+
+@pytest.mark.parametrize(("version", "proposed"), [("4.2.9", True), ("4.10", False), ("version 5", False)])
+def test_an_update_is_not_proposed_to_someone_who_is_past_it(version, proposed):
+    found = {"worked": [attempt("Update to 4.3", "worked")], "facts": [fact("product_version", version, None, None)]}
+    assert ("4.3" in returning(**found).draft.text) is proposed
+
+
+def test_a_loose_match_offers_its_fix_with_a_doubt():
     loose = CASE.model_copy(update={"score": 0.25})
     written = brief(cases=[loose], left_off=loose, worked=[attempt("Reconnect the account", "worked")])
     assert "may be related" in written.draft.text
-    assert "If this is the same problem" in written.draft.text
+    assert "may be worth trying" in written.draft.text
     assert written.risk.level == "medium"
 
 

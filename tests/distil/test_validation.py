@@ -49,6 +49,29 @@ def test_only_the_customers_later_words_establish_an_outcome(evidence):
     assert (attempt.outcome, attempt.evidence) == ("suggested", None)
 
 
+@pytest.mark.parametrize(
+    ("reply", "report", "outcome"),
+    [
+        ("Thanks, I will let you know if that fixed it.", None, "suggested"),
+        ("Hope that works!", None, "suggested"),
+        ("> That fixed it for others.\nTrying now.", "That fixed it for others.", "suggested"),
+        ("That worked, I'll write if it comes back.", None, "worked"),
+        ("It works if I reboot.", None, "worked"),
+    ],
+)
+def test_a_hope_or_a_quotation_is_no_outcome(reply, report, outcome):
+    step = StepCandidate("Reboot", "worked", Quote(1, "Reboot"), Quote(2, report or reply))
+    [attempt] = validate(parse_ticket(ticket("1", "a", "It hangs.", "Reboot.", reply)), Candidates([step], [])).attempts
+    assert attempt.outcome == outcome
+
+
+def test_what_an_agent_rules_out_is_no_advice():
+    record = parse_ticket(ticket("1", "a", "It hangs.", "Do not reset it. Replace the cable."))
+    quotes = ("reset it", "Do not reset it", "Replace the cable")
+    observed = validate(record, Candidates([StepCandidate(q, "suggested", Quote(1, q)) for q in quotes], []))
+    assert [attempt.step for attempt in observed.attempts] == ["Replace the cable"]
+
+
 def test_ids_follow_from_the_source():
     def ids(record):
         observed = validate(parse_ticket(record), Candidates([GOOD_STEP], [GOOD_FACT]))

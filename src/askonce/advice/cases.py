@@ -9,7 +9,7 @@ from askonce.recall.codes import as_written
 from askonce.recall.gist import problem_of
 from askonce.recall.ranking import Match
 
-_EXCERPT_CHARACTERS = 240
+_EXCERPT_CHARACTERS, _MORE_THAN_A_GREETING = 240, 4
 _GREETING = re.compile(r"\s*(?:hi|hello|hey|dear|good \w+)\b[^\n,.!:]{0,30}[\n,.!:]\s*", re.IGNORECASE)
 
 
@@ -20,8 +20,9 @@ def case_of(ticket: Ticket, match: Match, issue: str) -> Case:
         subject=ticket.subject,
         score=match.score,
         at=max(filter(None, ticket.times()), default=None),
+        opened_at=min(filter(None, ticket.times()), default=None),
         status=ticket.status,
-        problem=_excerpt(problem_of(ticket)),
+        problem=_excerpt(problem_of(ticket, enough=_MORE_THAN_A_GREETING)),
         url=ticket.url,
         code=match.code and as_written(match.code, issue),
         last_words=_last_words(ticket),

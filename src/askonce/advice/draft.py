@@ -10,6 +10,7 @@ from askonce.domain.observations import Attempt, Fact
 from askonce.domain.tickets import Account
 from askonce.domain.times import spoken
 from askonce.domain.vocabulary import PREDICATES, Style
+from askonce.intake.redaction import PLACEHOLDER
 
 _QUESTIONS = {
     "os": "which operating system you are on",
@@ -67,8 +68,8 @@ def _opening(findings: Findings, plan: Plan, style: Style | None) -> str:
 
 def _reference(case: Case) -> str:
     subject = " ".join(case.subject.split())
-    title = f" “{subject}”" if 0 < len(subject) <= _LONGEST_SUBJECT else ""
-    return f"your ticket{title} from {spoken(case.at)}" if case.at else f"your earlier ticket{title}"
+    title = f" “{subject}”" if 0 < len(subject) <= _LONGEST_SUBJECT and PLACEHOLDER not in subject else ""
+    return f"your ticket{title} from {spoken(case.opened_at)}" if case.opened_at else f"your earlier ticket{title}"
 
 
 def _advise(draft: Citing, plan: Plan, style: Style | None) -> None:
@@ -83,12 +84,12 @@ def _advise(draft: Citing, plan: Plan, style: Style | None) -> None:
 
 
 def _remedy(remedy: Attempt, is_close: bool, style: Style | None) -> str:
-    start = ", so let's start" if is_close else ". If this is the same problem, let's start"
+    start = ", so let's start there" if is_close else ", so that may be worth trying"
     if style == "plain_steps":
         actions = [*_actions(remedy.step), "Check whether the problem is gone"]
         numbered = (f"{number}. {capitalised(action)}." for number, action in enumerate(actions, 1))
-        return "\n".join([f"We know what fixed it then{start} here:", *numbered])
-    text = f"What fixed it then was to {as_action(remedy.step)}{start} there."
+        return "\n".join([f"This is what fixed it then{start}:", *numbered])
+    text = f"What fixed it then was to {as_action(remedy.step)}{start}."
     commands = _COMMAND.findall(remedy.step) if style == "commands" else []
     return "\n\n    ".join([text, *commands])
 
@@ -110,7 +111,8 @@ def _warn(draft: Citing, plan: Plan) -> None:
         draft.add("Thanks for listing what you have already tried. I won't ask you to repeat it.", *plan.just_tried)
     if steps := nameable(plan.dead_ends):
         dead_ends = listed([as_action(attempt.step) for attempt in steps], "or")
-        draft.add(f"There is no need to {dead_ends}: that did not help last time.", *steps)
+        opening = "There is" if plan.is_close else "If it is the same problem, there is"
+        draft.add(f"{opening} no need to {dead_ends}: that did not help last time.", *steps)
 
 
 def _hand_over(draft: Citing, plan: Plan) -> None:
@@ -150,7 +152,7 @@ def _questions(findings: Findings, plan: Plan) -> str:
         opening = "Could you also tell me" if findings.guess or plan.to_confirm else "Could you tell me"
     if len(asked) <= 2:
         return f"{opening} {listed(asked)}?"
-    return "\n".join([f"{opening}:", *(f"- {question}?" for question in asked)])
+    return "\n".join([f"{opening} the following?", *(f"- {capitalised(question)}" for question in asked)])
 
 
 def _next_step(plan: Plan, style: Style | None) -> str:

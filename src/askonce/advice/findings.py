@@ -1,6 +1,6 @@
 """Put together what the issue says and what memory adds. Where they differ, the issue wins."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
@@ -10,12 +10,13 @@ from askonce.advice.issue import Issue
 from askonce.distiller import Distiller
 from askonce.domain.brief import Case, Findings, MemoryState
 from askonce.domain.observations import Attempt, Fact
-from askonce.domain.search import Background
+from askonce.domain.search import Background, Gist
 from askonce.domain.tickets import Account
 from askonce.domain.vocabulary import NEEDED, Style
 from askonce.knowledge.attempts import Standing, standing
 from askonce.knowledge.facts import current
 from askonce.knowledge.steps import Steps
+from askonce.recall.complaints import telling_terms
 from askonce.recall.ranking import rank
 
 _MOST_UNANSWERED = 3
@@ -28,6 +29,7 @@ class Recalled:
     state: MemoryState
     error: str | None = None
     account: Account | None = None
+    tickets: int = 0
     pending: int = 0
     facts: Sequence[Fact] = ()
     cases: list[Case] = field(default_factory=list)
@@ -38,22 +40,40 @@ class Recalled:
 
 
 def recall(issue: Issue, history: History, background: Background, distiller: Distiller) -> Recalled:
-    ranking = rank(distiller.gist(issue.ticket, issue.observed), history.gists(), background)
+    gist, gists = distiller.gist(issue.ticket, issue.observed), history.gists()
+    ranking, steps = rank(gist, gists, background), Steps(distiller.embedder.embed)
     cases = {match.index: case_of(history.ticket(match.index), match, issue.text) for match in ranking.cases}
     # A guess lends no steps: they may belong to another problem altogether.
     guess = case_of(history.ticket(ranking.guess.index), ranking.guess, issue.text) if ranking.guess else None
     attempts = [attempt for place in sorted(cases) for attempt in history.attempts(place)]
+    if fixes := [attempt for attempt in attempts if attempt.outcome == "worked"]:
+        later = [place for place in range(min(cases), len(gists)) if place not in cases]
+        attempts += _relapses(fixes, gist, history, later, steps)
     facts = history.facts()
     return Recalled(
         state="retrieved" if cases or guess or facts else "empty",
         account=history.account,
+        tickets=history.tickets,
         pending=history.pending,
         facts=facts,
         cases=list(cases.values()),
         guess=guess,
         left_off=cases[max(cases)] if cases else None,
-        attempts=standing([*attempts, *issue.observed.attempts], Steps(distiller.embedder.embed)),
+        attempts=standing([*attempts, *issue.observed.attempts], steps),
     )
+
+
+def _relapses(
+    fixes: list[Attempt], issue: Gist, history: History, places: list[int], steps: Steps
+) -> Iterator[Attempt]:
+    """Reports that one of these fixes failed, made in passing on a ticket about something else."""
+    for place in places:
+        for attempt in history.attempts(place):
+            if attempt.outcome == "failed" and any(steps.same(attempt.step, fix.step) for fix in fixes):
+                report = history.ticket(place).messages[attempt.last_word.position].text
+                # A restart that did not cure another problem says nothing of this one.
+                if {*telling_terms(report)} & issue.terms.keys() - {*telling_terms(attempt.step)}:
+                    yield attempt
 
 
 def findings_of(issue: Issue, recalled: Recalled) -> Findings:
@@ -70,6 +90,7 @@ def findings_of(issue: Issue, recalled: Recalled) -> Findings:
         account=account,
         memory=recalled.state,
         memory_error=recalled.error,
+        tickets=recalled.tickets,
         pending=recalled.pending,
         cases=recalled.cases,
         guess=recalled.guess,

@@ -23,6 +23,7 @@ class History:
         self._store, self._distiller, self._as_of = store, distiller, as_of
         entries = [entry for entry in store.index() if not self._is_later(entry.started_at)]
         self.account = account_of(store.customer, entries)
+        self.tickets = len(entries)
         self.pending = sum(entry.pending for entry in entries)
         self._entries = entries
         self._searchable = [entry for entry in entries if entry.gist]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from askonce.advice.retried import is_outgrown, may_have_retried
 from askonce.domain.brief import Case, Findings
 from askonce.domain.observations import Attempt, Fact
 from askonce.domain.vocabulary import NEEDED
@@ -20,7 +21,7 @@ class Plan:
     remedy: Attempt | None
     """What worked before, to lead with."""
     perhaps_retried: Attempt | None
-    """What worked before but is named in the issue, so that it may have been tried again."""
+    """What worked before, where the issue hints that it has been tried again."""
     dead_ends: list[Attempt]
     """What failed before."""
     just_tried: list[Attempt]
@@ -36,9 +37,11 @@ class Plan:
 def plan_for(findings: Findings) -> Plan:
     cases = findings.cases
     # The closest ticket's fix comes first, not the latest's.
-    worked = [attempt for case in cases for attempt in findings.worked if case.holds(attempt.source)]
-    named = [attempt for attempt in worked if is_named_in(attempt.step, findings.issue)]
-    remedy = next((attempt for attempt in worked if attempt not in named), None)
+    worked = [
+        (a, case) for case in cases for a in findings.worked if case.holds(a.source) and not is_outgrown(a, findings)
+    ]
+    named = [attempt for attempt, case in worked if may_have_retried(attempt, case, findings)]
+    remedy = next((attempt for attempt, _ in worked if attempt not in named), None)
     lead = remedy or next(iter(named), None)
     stated = {fact.predicate for fact in findings.facts if not fact.source.ticket}
     wanted = [predicate for predicate in NEEDED[findings.kind] if predicate not in stated]
@@ -64,7 +67,16 @@ def plan_for(findings: Findings) -> Plan:
             fact
             for predicate in wanted
             if not (predicate == "sla_tier" and account_tier)
-            for fact in [fact for fact in findings.facts if fact.predicate == predicate][:_MOST_VALUES]
+            for fact in _values(predicate, findings)[:_MOST_VALUES]
         ],
         account_tier=account_tier,
+    )
+
+
+def _values(predicate: str, findings: Findings) -> list[Fact]:
+    """First those that the issue names, then those from the ticket that it is about, then the latest."""
+    about = findings.left_off or findings.guess
+    return sorted(
+        (fact for fact in findings.facts if fact.predicate == predicate),
+        key=lambda f: (f.value.casefold() not in findings.issue.casefold(), not (about and about.holds(f.source))),
     )

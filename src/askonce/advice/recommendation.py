@@ -27,8 +27,12 @@ def recommend(findings: Findings, plan: Plan) -> Cited:
         text.add(f"Read ticket {plan.case.ticket} first: no fix for this is known.")
     elif findings.guess:
         text.add(f"Ask whether this is the problem of ticket {findings.guess.ticket}.")
+    elif findings.vague and findings.kind != "routing":
+        text.add("Ask what is going wrong.")
+    elif findings.memory in _WITHOUT_HISTORY and findings.kind != "routing":
+        text.add("Look for earlier tickets in the helpdesk.")
     elif findings.kind != "routing":
-        text.add("Ask what is going wrong." if findings.vague else "Treat this as a new problem.")
+        text.add("Treat this as a new problem.")
     if named := nameable(findings.failed):
         more = len(findings.failed) - len(named)
         rest = f", nor the {counted(more, 'other step')} that failed" if more else ""
@@ -50,7 +54,7 @@ def explain(findings: Findings, plan: Plan) -> str:
     if fix := plan.remedy or plan.perhaps_retried:
         reasons.append(f"The customer reported {on(fix.last_word.at)} that the step worked.")
     if plan.perhaps_retried:
-        reasons.append("The issue names it too, so it may have been tried again.")
+        reasons.append("The issue hints that it has been tried again.")
     if plan.dead_ends:
         reasons.append(f"By their account {counted(len(plan.dead_ends), 'step')} failed before.")
     if plan.just_tried:

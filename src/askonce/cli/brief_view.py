@@ -60,6 +60,8 @@ def _notices(brief: Brief) -> Iterator[Text]:
         yield one_line(f"Memory is unavailable, so this rests on the issue alone: {brief.memory_error}", "red")
     elif brief.memory == "off":
         yield Text("Memory is off.", "yellow")
+    elif not brief.tickets:
+        yield Text("No ticket of this customer's is on record.")
     elif not (brief.cases or brief.guess):
         yield Text("No earlier ticket is related to this issue.")
     if brief.pending:

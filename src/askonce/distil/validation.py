@@ -1,5 +1,6 @@
 """The rules that hold whichever model proposed a candidate. Each is judged alone, so one bad one costs no other."""
 
+from askonce.distil.assertion import is_only_expected, is_quoted, is_ruled_out
 from askonce.distil.candidates import Candidates, FactCandidate, Quote, StepCandidate
 from askonce.domain.observations import Attempt, Fact, Observations, Source
 from askonce.domain.records import fingerprint
@@ -26,7 +27,7 @@ class _Checker:
         self._origin = None if is_issue else ticket.origin
 
     def fact(self, candidate: FactCandidate) -> Fact | None:
-        source, predicate = self._source(candidate.source, "customer"), PREDICATES.get(candidate.predicate)
+        source, predicate = self._own_words(candidate.source), PREDICATES.get(candidate.predicate)
         value = " ".join(candidate.value.split())
         if not source or not predicate or not _says_something(value) or len(value) > LONGEST_VALUE:
             return None
@@ -45,9 +46,13 @@ class _Checker:
         source = self._source(candidate.source, "customer", "agent")
         if not source or not _says_something(candidate.step):
             return None
-        evidence = candidate.evidence and self._source(candidate.evidence, "customer")
-        if candidate.outcome == "suggested" or (evidence and evidence.position < source.position):
+        evidence = candidate.evidence and self._own_words(candidate.evidence)
+        if candidate.outcome == "suggested" or (
+            evidence and (evidence.position < source.position or is_only_expected(evidence.quote))
+        ):
             evidence = None
+        if not evidence and is_ruled_out(source.quote, self._ticket.messages[source.position].text):
+            return None
         return Attempt(
             id=self._id("attempt", source),
             customer=self._ticket.customer.id,
@@ -57,6 +62,10 @@ class _Checker:
             source=source,
             evidence=evidence,
         )
+
+    def _own_words(self, quote: Quote) -> Source | None:
+        source = self._source(quote, "customer")
+        return None if not source or is_quoted(quote.text, self._ticket.messages[quote.position].text) else source
 
     def _source(self, quote: Quote, *roles: Role) -> Source | None:
         if not 0 <= quote.position < len(self._ticket.messages) or len(quote.text) > LONGEST_QUOTE:

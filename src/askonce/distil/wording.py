@@ -22,6 +22,7 @@ _NO_ACTION = re.compile(r"(?:be|do (?:i|you|we|they)|see (?:http|th|if)\w*|have|
 _RUNS_ON = re.compile(r"\b(?:is|are|was|were|has|does|did|i)\b|\?(?!\w)|[{}]", re.IGNORECASE)
 _SUBORDINATE = re.compile(r"\b(?:that|which|if|whether|sure|ensure|check|verify|when|while|until|where|so)\b.*", re.I)
 _POINTS_BACK = re.compile(r"(\S+) (?:it|them|this|that|these|those|both)(?: (?:on|off|out|in|up|back|again|too))*")
+_LIST_MARKER = re.compile(r"^\d\d?[.)]\s")
 _BRACKETS = {"(": ")", "[": "]", "“": "”"}
 
 
@@ -59,6 +60,12 @@ def reads_well(step: str) -> bool:
     return is_instruction(step) and is_balanced and not _RUNS_ON.search(main_clause)
 
 
+def amounts_differ(one: str, other: str) -> bool:
+    """A limit of 60 and a limit of 300 are two steps, however alike the other words."""
+    ours, theirs = ({*re.findall(r"\d+(?:\.\d+)*", text)} for text in (one, other))
+    return bool(ours - theirs and theirs - ours)
+
+
 def points_back(quote: str, earlier: str) -> bool:
     """Whether it only repeats the earlier step's verb, as "restarted it" does after "restart the router"."""
     bare = _POINTS_BACK.fullmatch(as_instruction(quote))
@@ -67,7 +74,7 @@ def points_back(quote: str, earlier: str) -> bool:
 
 def trimmed(text: str) -> str:
     """One line, without the punctuation and the little words that a span's edges cut into."""
-    text = _LOOSE_ENDS.sub("", " ".join(text.split())).lstrip(",;:)]*>• ").rstrip(",;:.!?([-–— ")
+    text = _LOOSE_ENDS.sub("", " ".join(_LIST_MARKER.sub("", text).split())).lstrip(",;:)]*>• ").rstrip(",;:.!?([-–— ")
     for opener, closer in _BRACKETS.items():
         if text.count(opener) > text.count(closer):
             text = text[1:] if text.startswith(opener) else text + closer

@@ -18,6 +18,7 @@ class Case(Record):
     score: float
     at: datetime | None
     """The time of its last message."""
+    opened_at: datetime | None = None
     status: Status
     problem: str
     cause: str | None = None
@@ -61,6 +62,8 @@ class Findings(Record):
     account: Account
     memory: MemoryState
     memory_error: str | None = None
+    tickets: int = 0
+    """How many of the customer's tickets are on record."""
     pending: int = 0
     cases: list[Case]
     guess: Case | None

@@ -21,10 +21,10 @@ def _in_utc(moment: datetime) -> datetime:
 
 
 def _iso(value: object) -> object:
-    if not isinstance(value, str):
+    if not isinstance(value, str | int | float):
         return value
-    try:
-        return datetime.fromisoformat(value.strip().removesuffix(" UTC"))
+    try:  # a number is no count of seconds: 20260302 would be a day in 1970
+        return datetime.fromisoformat(str(value).strip().removesuffix(" UTC"))
     except ValueError:
         raise InvalidInput(f"should be {_EXPECTED}") from None
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from askonce.distil.wording import amounts_differ
 from askonce.domain.search import Vector
 from askonce.knowledge.words import stems
 
@@ -50,10 +51,9 @@ class Steps:
         self._embed = lru_cache(maxsize=None)(embed)
 
     def same(self, one: str, other: str) -> bool:
-        a, b = _parts(one), _parts(other)
-        amounts = [{word for word in parts.objects if word[0].isdigit()} for parts in (a, b)]
-        if all(amounts) and not amounts[0] & amounts[1]:
+        if amounts_differ(one, other):
             return False
+        a, b = _parts(one), _parts(other)
         if not a.actions & b.actions:
             return not (a.is_common and b.is_common) and self._similarity(one, other) >= _ALIKE
         shared, fewest = len(a.objects & b.objects), min(len(a.objects), len(b.objects))
@@ -75,6 +75,11 @@ def is_named_in(step: str, text: str) -> bool:
         if wanted.actions & words and 2 * len(wanted.objects & words) >= len(wanted.objects):
             return True
     return False
+
+
+def objects_of(step: str) -> frozenset[str]:
+    """The stems of what it acts on."""
+    return _parts(step).objects
 
 
 @lru_cache(maxsize=4_096)

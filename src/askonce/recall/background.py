@@ -15,7 +15,7 @@ from askonce.recall.similarity import IMAGINED_TICKETS, similarities, term_hash
 SAMPLE = 2_000
 _PAIRED = 400
 _SEVERAL_CUSTOMERS = 3
-_UNRELATED_SHARE = 0.98
+_UNRELATED_SHARE = 0.985
 _FIRST_GATE, _LOWEST_GATE, _HIGHEST_GATE = 0.2, 0.18, 0.35
 
 

@@ -8,9 +8,9 @@ _IDENTIFIER = re.compile(
             0[xX][0-9A-Fa-f]{4,16}                                  # 0x80070005
           | (?:[A-Z][a-z0-9]+){2,8}(?:Exception|Error)              # NullPointerException
           | (?:[A-Z0-9]{1,20}_){0,4}ERR(?:OR)?(?:[_-][A-Z0-9]{1,20}){1,8}  # SSL_ERROR_BAD_CERT
-          | [A-Z]{1,8}[_-](?:[A-Z]{1,12}[_-])?[0-9]{3,6}            # ORA-01555
-          | E[0-9]{3,6}
+          | E[_-]?[0-9]{3,6}
         )
+      | [A-Z]{1,8}[_-](?:[A-Z]{1,12}[_-])?[0-9]{3,6}                # ORA-01555, or a printer's model
       | (?P<number>[0-9]{1,10}(?:\.[0-9]{1,3}){0,2})                # 550, 5.7.1
       | [A-Za-z]{1,12}[_-]?[0-9]{2,10}[A-Za-z]?                     # AADSTS50011
       | [A-Za-z]{2,20}(?:_[A-Za-z0-9]{1,20}){1,8}                   # card_declined
@@ -25,9 +25,10 @@ _REPORTED = re.compile(
     r"\b(?:error|code|fail\w*|declined|rejected|refused|returns|throws|says)\b(?:\W{1,4}\w+){0,2}\W{1,4}$",
     re.I,
 )
+_SEEN = re.compile(r"\b(?:show\w*|display\w*|giv(?:es|ing)|gave|get|gets|getting|got|see|seeing|message)\W{1,4}$", re.I)
 _CALLED_AN_ERROR = re.compile(r"\W{1,3}errors?\b", re.IGNORECASE)
 _REFERENCE = re.compile(
-    r"""\b(?:order|invoice|ticket|case|account|ref|reference|tracking|parcel|booking|flight|serial|model|sku|version|
+    r"""\b(?:order|invoice|ticket|case|account|customer|user|ref|reference|tracking|parcel|booking|flight|serial|model|sku|version|
     bug|build|po|contract|(?:zip|post|postal|area|promo|discount|coupon|voucher|verification)\ code)
     (?:\ (?:no|number|id|is))*\W{0,4}$""",
     re.IGNORECASE | re.VERBOSE,
@@ -46,10 +47,11 @@ def find_codes(text: str) -> tuple[list[str], list[str]]:
         if _REFERENCE.search(before) or _NOT_ERRORS.match(name):
             continue
         named = _NAMED.search(before) or _CALLED_AN_ERROR.match(text, found.end())
-        if named or found["evident"] or (not found["number"] and _REPORTED.search(before)):
+        seen = _SEEN.search(before)
+        if named or found["evident"] or (not found["number"] and (seen or _REPORTED.search(before))):
             codes[name] = None
-        # A short number may be anything, so it matches only where both sides call it an error.
-        if name in codes or is_distinctive(name):
+        # A bare number may be anything, so it matches only where both sides present it as an error.
+        if name in codes or (is_distinctive(name) and (seen or not found["number"])):
             identifiers[name] = None
         if len(identifiers) == _MOST:
             break

@@ -29,10 +29,12 @@ _STOCK_STEMS = frozenset(
     )
 )
 _ERROR_MESSAGE = re.compile(r"\berror messages?\b", re.IGNORECASE)  # alone, "message" is a mail product's subject
+_WITHIN_A_CODE = re.compile(r"(?<=[A-Z])[_-](?=\d{3})")  # PAY-4021 shares nothing with AUTH-4021
 
 
 def telling_terms(text: str) -> list[str]:
-    return [stem for stem in stems(_ERROR_MESSAGE.sub(" ", text)) if stem not in _STOCK_STEMS]
+    text = _WITHIN_A_CODE.sub("", _ERROR_MESSAGE.sub(" ", text))
+    return [stem for stem in stems(text) if stem not in _STOCK_STEMS]
 
 
 def telling_vector(text: str, embedder: Embedder) -> Vector:

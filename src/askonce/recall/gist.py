@@ -27,12 +27,12 @@ def gist_of(ticket: Ticket, observed: Observations, embedder: Embedder) -> Gist:
     )
 
 
-def problem_of(ticket: Ticket, *, vague: bool = False) -> str:
+def problem_of(ticket: Ticket, *, vague: bool = False, enough: int = _ENOUGH_WORDS) -> str:
     """The customer's first words, read on where they open with a greeting or leave the problem unsaid."""
     said = [message.text for message in ticket.messages if message.role == "customer"] or [ticket.messages[0].text]
     taken = 1 + vague
     words = len(ticket.subject.split()) + sum(len(text.split()) for text in said[:taken])
-    while words < _ENOUGH_WORDS and taken < len(said):
+    while words < enough and taken < len(said):
         words += len(said[taken].split())
         taken += 1
     return "\n".join(said[:taken])

@@ -11,6 +11,7 @@ MOST_CASES = 3
 _NEAR_THE_BEST = 0.7
 _DISTINCTIVE_CODE, _COMMON_CODE = 0.35, 0.08
 _COMMON_SHARE = 0.1
+_OTHER_CODE, _MOST_WITH_OTHER_CODE = 0.55, 0.3
 _VAGUE_GATE = 1.4
 _FAULT, _RECENCY = 0.25, 0.1
 
@@ -56,4 +57,7 @@ def _match(index: int, similarity: float, issue: Gist, ticket: Gist, background:
     shared = {*issue.codes, *ticket.codes} & {*issue.identifiers} & {*ticket.identifiers}
     telling = [c for c in shared if is_distinctive(c) and share_of_tickets(c, background) < _COMMON_SHARE]
     bonus = _DISTINCTIVE_CODE if telling else _COMMON_CODE if shared else 0
+    if not shared and all(any(map(is_distinctive, gist.codes)) for gist in (issue, ticket)):
+        # Each names its error and they differ: at best a loose match.
+        similarity = min(similarity * _OTHER_CODE, _MOST_WITH_OTHER_CODE)
     return Match(index, round(min(max(similarity, 0) + bonus, 1), 3), min(telling or shared, default=None))

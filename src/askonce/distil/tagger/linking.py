@@ -8,7 +8,7 @@ import numpy as np
 
 from askonce.distil.tagger.marking import Marks
 from askonce.distil.tagger.outline import Item, outline
-from askonce.distil.wording import points_back
+from askonce.distil.wording import amounts_differ, points_back
 from askonce.domain.observations import Outcome
 from askonce.inference.onnx import Network
 
@@ -49,7 +49,8 @@ def link(linker: Network, marks: Sequence[Marks], thresholds: Mapping[str, float
             repeated = view.earlier[row][int(same[1:].argmax())]
         else:
             repeated = next((m for m in view.earlier[row][::-1] if points_back(said[mention], said[m])), mention)
-        first_of[mention] = first_of.get(repeated, mention)
+        first = first_of.get(repeated, mention)
+        first_of[mention] = mention if amounts_differ(said[mention], said[first]) else first
         verdicts = []
         for column, outcome in enumerate(_OUTCOMES, 1):
             by_reply = scores["outcome"][row, column::2]

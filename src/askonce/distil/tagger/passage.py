@@ -15,8 +15,9 @@ SENTENCE_TOKENS = 60
 HINTS = 3 * 3 * 2
 _CLS, _SEP = 101, 102
 _FULL_STOP = re.compile(r"[.!?][\"')\]]?$")
-# "64-bit" and "128.4" are one word each.
-_WITHIN_A_WORD = re.compile(r"(?<=[^\W_])[^\W_]|(?<=\w)-\w|(?<=\w-)\w|(?<=\d)\.\d|(?<=\d\.)\d")
+# "64-bit", "I've" and "128.4" are one word each.
+_WITHIN_A_WORD = re.compile(r"(?<=[^\W_])[^\W_]|(?<=\w)[-'’]\w|(?<=\w[-'’])\w|(?<=\d)\.\d|(?<=\d\.)\d")
+_LIST_ITEM = re.compile(r"(?:(?<=[.;] )|(?<=\n))\d\d?[.)]\s")
 _LINK_TAIL = re.compile(r"(?:(?<=http)|(?<=https))://\S*[\w/]")
 
 Span = tuple[int, int]
@@ -44,6 +45,9 @@ class Passage:
             return True
         start = self.offsets[token][0]
         return not _WITHIN_A_WORD.match(self.text, start)
+
+    def starts_list_item(self, token: int) -> bool:
+        return bool(_LIST_ITEM.match(self.text, self.offsets[token][0]))
 
     def windows(self) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:
         """Ids and hints for the whole text, cut between sentences, each framed by [CLS] and [SEP]."""

@@ -18,7 +18,8 @@ def find_spans(passage: Passage, tags: NDArray[np.float32], threshold: float) ->
         end = token + 1
         while not passage.starts_word(end):
             end += 1
-        if spans and spans[-1][1] == token and tags[token, INSIDE] >= tags[token, BEGIN]:
+        goes_on = tags[token, INSIDE] >= tags[token, BEGIN] and not passage.starts_list_item(token)
+        if spans and spans[-1][1] == token and goes_on:
             spans[-1][1] = end
         else:
             spans.append([token, end])

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from askonce.distil.candidates import Candidates, FactCandidate, Quote, StepCandidate
+from askonce.distil.patterns import spelt_out
 from askonce.distil.tagger.linking import link
 from askonce.distil.tagger.marking import Marks, mark
 from askonce.distil.tagger.outline import Item
@@ -57,7 +58,10 @@ class Tagger:
         if opening is None or (request := marks[positions.index(opening)].request) is None:
             return Candidates(steps, list(self._facts(positions, marks, ())))
         kind = self._card["request_kinds"][int(request[:-1].argmax())]
-        facts = list(self._facts(positions, marks, NEEDED[kind] if is_issue else ()))
+        asked = NEEDED[kind] if is_issue else ()
+        facts = list(self._facts(positions, marks, asked))
+        missed = [predicate for predicate in asked if all(fact.predicate != predicate for fact in facts)]
+        facts += spelt_out(missed, ticket.messages[opening].text, opening)
         return Candidates(steps, facts, kind, bool(request[-1] > 0))
 
     def _facts(self, positions: Sequence[int], marks: Sequence[Marks], asked: Sequence[str]) -> Iterator[FactCandidate]:

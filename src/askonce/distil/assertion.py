@@ -1,0 +1,30 @@
+"""Words that stand in a message without being asserted by its writer: quoted, hoped for or ruled out."""
+
+import re
+
+_QUOTED_LINE = re.compile(r"^[ \t]*>.*|^On .{5,200} wrote:[ \t\r]*$", re.MULTILINE)
+_NOT_YET = re.compile(r"\b(?:if|whether|hope|hopefully|will|going to)\b[^,;.!]*|['’]ll\b[^,;.!]*", re.IGNORECASE)
+_COURTESY = re.compile(
+    r"""\b(?:thanks?|you|many|much|very|ok|okay|great|sure|cheers|and|so|i|we|let|me|us|s|m|am|are|not|see|check|know|
+    do)\b|\W+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_RULED_OUT = r"(?:do not|don['’]t|never|no need to|should not|shouldn['’]t|must not)"
+
+
+def is_quoted(words: str, message: str) -> bool:
+    """Whether they stand only in lines that repeat someone else's mail."""
+    return "\n" not in words and words not in _QUOTED_LINE.sub("", message)
+
+
+def is_only_expected(report: str) -> bool:
+    """As in "Thanks, I will let you know if that fixed it"."""
+    return bool(_NOT_YET.search(report)) and not _COURTESY.sub("", _NOT_YET.sub("", report))
+
+
+def is_ruled_out(step: str, message: str) -> bool:
+    """As "reset it" is in "Do not reset it"."""
+    if re.match(rf"(?:please )?{_RULED_OUT} (?!forget)", step, re.IGNORECASE):
+        return True
+    start = message.find(step)
+    return bool(re.search(rf"\b{_RULED_OUT} $", message[max(start - 20, 0) : start], re.IGNORECASE))
