@@ -112,3 +112,8 @@ def test_a_returning_problem_is_told_from_another_in_many_domains(memory):
     mistaken = sum(bool(memory.customer(domain).brief(other).cases) for domain, _, _, other in rows)
     assert recalled >= 0.9 * len(rows)
     assert mistaken <= 0.1 * len(rows)
+
+
+def test_of_a_change_only_the_new_value_is_a_fact(memory):
+    memory.add(ticket("1", "acme", "When I went from Windows 7 to Windows 10, I copied my settings across."))
+    assert "Windows 7" not in [fact.value for fact in memory.customer("acme").brief(AGAIN).facts]

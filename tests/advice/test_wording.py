@@ -88,6 +88,10 @@ def test_a_garbled_step_is_counted_but_not_repeated():
     assert "the 1 step that failed" in written.recommendation.text
 
 
+def test_a_fix_is_no_low_risk_if_the_ticket_went_on_after_it():
+    assert returning(worked=[attempt("Reconnect the account", "worked", position=0)]).risk.level == "medium"
+
+
 def test_dead_ends_with_no_fix_are_a_high_risk():
     assert returning(failed=[attempt("Clear the cache", "failed")]).risk.level == "high"
 

@@ -65,6 +65,12 @@ def test_a_hope_or_a_quotation_is_no_outcome(reply, report, outcome):
     assert attempt.outcome == outcome
 
 
+def test_only_a_version_may_be_a_bare_number():
+    record = parse_ticket(ticket("1", "a", "I am on 10."))
+    facts = [FactCandidate(predicate, "10", Quote(0, "I am on 10.")) for predicate in ("os", "product_version")]
+    assert [fact.predicate for fact in validate(record, Candidates([], facts)).facts] == ["product_version"]
+
+
 def test_what_an_agent_rules_out_is_no_advice():
     record = parse_ticket(ticket("1", "a", "It hangs.", "Do not reset it. Replace the cable."))
     quotes = ("reset it", "Do not reset it", "Replace the cable")

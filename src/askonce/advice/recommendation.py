@@ -83,6 +83,8 @@ def assess(findings: Findings, plan: Plan) -> Risk:
         return Risk(level="medium", reason="The earlier ticket is only a guess.")
     if not plan.case:
         return Risk(level="low", reason="No earlier advice is relied on.")
+    if plan.remedy and (words := plan.case.last_words) and words.position > plan.remedy.last_word.position:
+        return Risk(level="medium", reason="They wrote again after reporting this fix: check that it held.")
     if plan.remedy and plan.is_close:
         return Risk(level="low", reason="The customer confirmed this fix on a closely matching ticket.")
     if plan.remedy:

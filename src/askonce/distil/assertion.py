@@ -1,4 +1,4 @@
-"""Words that stand in a message without being asserted by its writer: quoted, hoped for or ruled out."""
+"""Words that stand in a message without being asserted by its writer: quoted, hoped for, past or ruled out."""
 
 import re
 
@@ -9,6 +9,7 @@ _COURTESY = re.compile(
     do)\b|\W+""",
     re.IGNORECASE | re.VERBOSE,
 )
+_MOVED_FROM = re.compile(r"\b(?:went|(?:mov|switch|chang|migrat|updat|(?:up|down)grad)(?:ed|ing))(?: \w+){0,2} from $")
 _RULED_OUT = r"(?:do not|don['’]t|never|no need to|should not|shouldn['’]t|must not)"
 
 
@@ -20,6 +21,11 @@ def is_quoted(words: str, message: str) -> bool:
 def is_only_expected(report: str) -> bool:
     """As in "Thanks, I will let you know if that fixed it"."""
     return bool(_NOT_YET.search(report)) and not _COURTESY.sub("", _NOT_YET.sub("", report))
+
+
+def is_left_behind(message: str, start: int, end: int) -> bool:
+    """As "Silver" is in "We moved from Silver to Gold", though not in "Orders from Shopify to our ERP"."""
+    return bool(_MOVED_FROM.search(message[max(start - 60, 0) : start])) and message.startswith(" to ", end)
 
 
 def is_ruled_out(step: str, message: str) -> bool:

@@ -31,6 +31,8 @@ class _Checker:
         value = " ".join(candidate.value.split())
         if not source or not predicate or not _says_something(value) or len(value) > LONGEST_VALUE:
             return None
+        if candidate.predicate != "product_version" and not any(map(str.isalpha, value)):
+            return None  # the "10" of "Windows 10"
         if value not in (predicate.values or " ".join(source.quote.split())) or _touches_a_secret(value, source.quote):
             return None
         return Fact(

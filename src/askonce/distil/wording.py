@@ -8,6 +8,7 @@ _LEAD_IN = re.compile(
     can|could|should|would|try|tried|trying)(?:['’](?:ve|d))?,?\s+)+""",
     re.IGNORECASE | re.VERBOSE,
 )
+_EMPHASIS = re.compile(r"did ([a-z-]+) (?:the|an?|my|our|it|them)\b")
 # The step is read by a specialist and by the customer, so it may not speak as either.
 _POSSESSIVE = re.compile(r"(?<![\w/.\\-])(?:my|our|your)(?= (?!own\b))")
 _PREFIX = re.compile(r"(?:re|un|de|dis|pre)-?", re.IGNORECASE)
@@ -31,6 +32,8 @@ def as_instruction(quote: str) -> str:
     text = trimmed(quote)
     if (lead_in := _LEAD_IN.match(text)) and lead_in.end() < len(text):
         text = text[lead_in.end() :]
+    if (emphasis := _EMPHASIS.match(text)) and _verb(emphasis[1]) == emphasis[1]:
+        text = text[emphasis.start(1) :]
     text = _POSSESSIVE.sub("the", text)
     if (opening := _VERB_PLACE.match(text)) and (first := _verb(opening[1])):
         form = _form(opening[1], first)

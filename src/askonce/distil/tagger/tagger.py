@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from askonce.distil.assertion import is_left_behind
 from askonce.distil.candidates import Candidates, FactCandidate, Quote, StepCandidate
 from askonce.distil.patterns import spelt_out
 from askonce.distil.tagger.linking import link
@@ -70,6 +71,8 @@ class Tagger:
         for position, marked in zip(positions, marks, strict=True):
             settled = set()
             for found in sorted(marked.facts, key=lambda fact: -fact.confidence):
+                if is_left_behind(marked.passage.text, *marked.passage.characters(found.span)):
+                    continue
                 predicate, _, value = self._card["fact_tags"][found.tag].partition("=")
                 value = value or trimmed(marked.passage.quote(found.span))
                 slot = f"{predicate} {value.casefold()}" if PREDICATES[predicate].many else predicate
