@@ -59,6 +59,7 @@ BAD = {
     "at least one message": line(messages=[]),
     "messages[0].role": message(role="robot"),
     "messages[0].at: should be an ISO 8601": message(at="03/02/2026"),
+    "should be an ISO 8601 date or time": message(at=1701011200000),
     "messages[0].text: is missing": message(text=None),
     "2 of them have the id 'a'": line(messages=[{"id": "a", "role": "agent", "text": ""}] * 2),
     "at most 500000": message(text="x" * (limits.MESSAGE_CHARACTERS + 1)),

@@ -23,10 +23,12 @@ def _in_utc(moment: datetime) -> datetime:
 def _iso(value: object) -> object:
     if not isinstance(value, str | int | float):
         return value
-    try:  # a number is no count of seconds: 20260302 would be a day in 1970
-        return datetime.fromisoformat(str(value).strip().removesuffix(" UTC"))
-    except ValueError:
-        raise InvalidInput(f"should be {_EXPECTED}") from None
+    text = str(value).strip().removesuffix(" UTC")
+    # 20260302 is a date. A longer number is a count since 1970, and some of those would pass for dates in 1701.
+    if not text[:9].isdigit() or len(text) == 8:
+        with suppress(ValueError):
+            return datetime.fromisoformat(text)
+    raise InvalidInput(f"should be {_EXPECTED}")
 
 
 Time = Annotated[datetime, BeforeValidator(_iso), AfterValidator(_in_utc)]
