@@ -10,11 +10,11 @@ from network import Encoder, Linker
 from torch import Tensor
 from torch.nn import functional
 
+from askonce.distil.tagger.linking import OUTCOMES
 from askonce.distil.tagger.outline import Item, outline
 from askonce.distil.tagger.passage import Passage, PassageReader, Span
 from askonce.distil.tagger.spans import BEGIN, INSIDE, OUTSIDE, find_spans
 
-OUTCOMES = ("worked", "failed")
 IGNORE = -100
 HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 MASK_ID, MASK_RATE = 103, 0.06

@@ -14,13 +14,14 @@ _GREETING = re.compile(r"\s*(?:hi|hello|hey|dear|good \w+)\b[^\n,.!:]{0,30}[\n,.
 
 
 def case_of(ticket: Ticket, match: Match, issue: str) -> Case:
+    times = [*filter(None, ticket.times())]
     return Case(
         ticket=ticket.id,
         origin=ticket.origin,
         subject=ticket.subject,
         score=match.score,
-        at=max(filter(None, ticket.times()), default=None),
-        opened_at=min(filter(None, ticket.times()), default=None),
+        at=max(times, default=None),
+        opened_at=min(times, default=None),
         status=ticket.status,
         problem=_excerpt(problem_of(ticket, enough=_MORE_THAN_A_GREETING)),
         url=ticket.url,

@@ -2,7 +2,7 @@
 
 import re
 
-from askonce.advice.phrases import Citing, as_action, capitalised, listed, nameable, on
+from askonce.advice.phrases import Citing, as_action, as_actions, capitalised, listed, nameable, on
 from askonce.advice.plan import Plan
 from askonce.distil.wording import is_instruction, reads_well
 from askonce.domain.brief import Case, Cited, Findings
@@ -79,8 +79,7 @@ def _advise(draft: Citing, plan: Plan, style: Style | None) -> None:
         question = "If you have already done that this time, what happened?"
         draft.add(f"What fixed it then was to {as_action(step.step)}. {question}", step)
     elif steps := nameable(plan.to_follow_up):
-        advice = listed([as_action(attempt.step) for attempt in steps])
-        draft.add(f"Our last advice there was to {advice}. Did you get a chance to try that?", *steps)
+        draft.add(f"Our last advice there was to {as_actions(steps)}. Did you get a chance to try that?", *steps)
 
 
 def _remedy(remedy: Attempt, is_close: bool, style: Style | None) -> str:
@@ -96,6 +95,8 @@ def _remedy(remedy: Attempt, is_close: bool, style: Style | None) -> str:
 
 def _actions(step: str) -> list[str]:
     """The step, split wherever a new instruction starts."""
+    if not reads_well(step):
+        return [as_action(step)]
     actions, start = [], 0
     for joint in _NEXT_ACTION.finditer(step):
         before, after = step[start : joint.start()], step[joint.end() :]
@@ -103,16 +104,15 @@ def _actions(step: str) -> list[str]:
         if " " in before and is_instruction(after) and re.match(r"\S+ (?:the|a|an|it|to|in|on|out)\b", after):
             actions.append(before)
             start = joint.end()
-    return [*actions, step[start:]] if reads_well(step) else [as_action(step)]
+    return [*actions, step[start:]]
 
 
 def _warn(draft: Citing, plan: Plan) -> None:
     if plan.just_tried:
         draft.add("Thanks for listing what you have already tried. I won't ask you to repeat it.", *plan.just_tried)
     if steps := nameable(plan.dead_ends):
-        dead_ends = listed([as_action(attempt.step) for attempt in steps], "or")
         opening = "There is" if plan.is_close else "If it is the same problem, there is"
-        draft.add(f"{opening} no need to {dead_ends}: that did not help last time.", *steps)
+        draft.add(f"{opening} no need to {as_actions(steps, 'or')}: that did not help last time.", *steps)
 
 
 def _hand_over(draft: Citing, plan: Plan) -> None:

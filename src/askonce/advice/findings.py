@@ -1,6 +1,6 @@
 """Put together what the issue says and what memory adds. Where they differ, the issue wins."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
@@ -40,15 +40,14 @@ class Recalled:
 
 
 def recall(issue: Issue, history: History, background: Background, distiller: Distiller) -> Recalled:
-    gist, gists = distiller.gist(issue.ticket, issue.observed), history.gists()
-    ranking, steps = rank(gist, gists, background), Steps(distiller.embedder.embed)
+    gist = distiller.gist(issue.ticket, issue.observed)
+    ranking, steps = rank(gist, history.gists(), background), Steps(distiller.embedder.embed)
     cases = {match.index: case_of(history.ticket(match.index), match, issue.text) for match in ranking.cases}
     # A guess lends no steps: they may belong to another problem altogether.
     guess = case_of(history.ticket(ranking.guess.index), ranking.guess, issue.text) if ranking.guess else None
     attempts = [attempt for place in sorted(cases) for attempt in history.attempts(place)]
     if fixes := [attempt for attempt in attempts if attempt.outcome == "worked"]:
-        later = [place for place in range(min(cases), len(gists)) if place not in cases]
-        attempts += _relapses(fixes, gist, history, later, steps)
+        attempts += _relapses(fixes, gist, history, cases, steps)
     facts = history.facts()
     return Recalled(
         state="retrieved" if cases or guess or facts else "empty",
@@ -64,16 +63,15 @@ def recall(issue: Issue, history: History, background: Background, distiller: Di
 
 
 def _relapses(
-    fixes: list[Attempt], issue: Gist, history: History, places: list[int], steps: Steps
+    fixes: list[Attempt], issue: Gist, history: History, cases: Collection[int], steps: Steps
 ) -> Iterator[Attempt]:
-    """Reports that one of these fixes failed, made in passing on a ticket about something else."""
-    for place in places:
-        for attempt in history.attempts(place):
-            if attempt.outcome == "failed" and any(steps.same(attempt.step, fix.step) for fix in fixes):
-                report = history.ticket(place).messages[attempt.last_word.position].text
-                # A restart that did not cure another problem says nothing of this one.
-                if {*telling_terms(report)} & issue.terms.keys() - {*telling_terms(attempt.step)}:
-                    yield attempt
+    """Reports that one of these fixes failed, made in passing on a later ticket about something else."""
+    for place, attempt in history.failures():
+        if place > min(cases) and place not in cases and any(steps.same(attempt.step, fix.step) for fix in fixes):
+            report = history.ticket(place).messages[attempt.last_word.position].text
+            # A restart that did not cure another problem says nothing of this one.
+            if {*telling_terms(report)} & issue.terms.keys() - {*telling_terms(attempt.step)}:
+                yield attempt
 
 
 def findings_of(issue: Issue, recalled: Recalled) -> Findings:

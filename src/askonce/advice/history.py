@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 from uuid import UUID
 
 from askonce.distiller import Distiller
@@ -10,6 +11,8 @@ from askonce.domain.search import Entry, Gist
 from askonce.domain.tickets import Ticket
 from askonce.knowledge.accounts import account_of
 from askonce.store.customer import CustomerStore
+
+_Observation = TypeVar("_Observation", Fact, Attempt)
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,21 @@ class History:
         key = self._searchable[place].key
         return list(self._reread[key].observed.attempts) if key in self._reread else self._store.attempts(key)
 
+    def failures(self) -> list[tuple[int, Attempt]]:
+        """Every failed attempt with its ticket's place, oldest ticket first."""
+        places: dict[object, int] = {(e.origin, e.id): place for place, e in enumerate(self._searchable)}
+        reread = (a for reading in self._reread.values() for a in reading.observed.attempts if a.outcome == "failed")
+        found = [*self._of_whole_tickets(self._store.failures()), *reread]
+        placed = [(places[ticket], a) for a in found if (ticket := (a.source.origin, a.source.ticket)) in places]
+        return sorted(placed, key=lambda pair: pair[0])
+
     def facts(self) -> list[Fact]:
+        reread = (fact for reading in self._reread.values() for fact in reading.observed.facts)
+        return [*self._of_whole_tickets(self._store.facts()), *reread]
+
+    def _of_whole_tickets(self, stored: list[_Observation]) -> list[_Observation]:
         whole = {(entry.origin, entry.id) for entry in self._entries if not self._is_later(entry.last_at)}
-        stored = [fact for fact in self._store.facts() if (fact.source.origin, fact.source.ticket) in whole]
-        return [*stored, *(fact for reading in self._reread.values() for fact in reading.observed.facts)]
+        return [found for found in stored if (found.source.origin, found.source.ticket) in whole]
 
     def _gist(self, entry: Entry) -> Gist:
         if entry.key in self._reread:

@@ -10,7 +10,7 @@ from askonce.domain.errors import InvalidInput
 from askonce.domain.observations import Observations
 from askonce.domain.records import Text, validated
 from askonce.domain.tickets import Ticket, parse_ticket
-from askonce.intake.redaction import redact
+from askonce.intake.tickets import redact_ticket
 
 _TEXT: TypeAdapter[str] = TypeAdapter(Text)
 
@@ -31,6 +31,5 @@ def read_issue(customer: str, text: str, as_of: datetime | None, distiller: Dist
     if not text.strip():
         raise InvalidInput("the issue is empty: give the customer's words")
     ticket = parse_ticket({"id": "issue", "customer": customer, "messages": [{"role": "customer", "text": text}]})
-    message = ticket.messages[0].model_copy(update={"text": redact(text).text})
-    ticket = ticket.model_copy(update={"messages": (message,)})
+    ticket, _ = redact_ticket(ticket)
     return Issue(ticket, distiller.observe(ticket, is_issue=True), as_of)

@@ -33,13 +33,17 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def on(moment: datetime | None, otherwise: str = "earlier") -> str:
-    return f"on {spoken(moment)}" if moment else otherwise
+def on(moment: datetime | None) -> str:
+    return f"on {spoken(moment)}" if moment else "earlier"
 
 
 def as_action(step: str) -> str:
     """The step, fit to follow "to"."""
     return step[0].lower() + step[1:] if reads_well(step) else f"try “{step}”"
+
+
+def as_actions(attempts: Sequence[Attempt], conjunction: str = "and") -> str:
+    return listed([as_action(attempt.step) for attempt in attempts], conjunction)
 
 
 def nameable(attempts: Sequence[Attempt]) -> list[Attempt]:

@@ -1,6 +1,6 @@
 """What the specialist should do, why, and how far to rely on it."""
 
-from askonce.advice.phrases import Citing, as_action, counted, listed, nameable, on
+from askonce.advice.phrases import Citing, as_action, as_actions, counted, listed, nameable, on
 from askonce.advice.plan import Plan
 from askonce.domain.brief import Case, Cited, Findings, Risk
 from askonce.domain.vocabulary import PREDICATES
@@ -21,22 +21,18 @@ def recommend(findings: Findings, plan: Plan) -> Cited:
         text.add(f"Check whether they have already repeated what worked before: {as_action(step.step)}.", step)
     elif findings.unanswered:
         steps = nameable(findings.unanswered)
-        advice = f"advice to {listed([as_action(attempt.step) for attempt in steps])}" if steps else "last advice"
+        advice = f"advice to {as_actions(steps)}" if steps else "last advice"
         text.add(f"Find out what came of the {advice}.", *(steps or findings.unanswered))
     elif plan.case:
         text.add(f"Read ticket {plan.case.ticket} first: no fix for this is known.")
     elif findings.guess:
         text.add(f"Ask whether this is the problem of ticket {findings.guess.ticket}.")
-    elif findings.vague and findings.kind != "routing":
-        text.add("Ask what is going wrong.")
-    elif findings.memory in _WITHOUT_HISTORY and findings.kind != "routing":
-        text.add("Look for earlier tickets in the helpdesk.")
     elif findings.kind != "routing":
-        text.add("Treat this as a new problem.")
+        text.add(_with_no_case(findings))
     if named := nameable(findings.failed):
         more = len(findings.failed) - len(named)
         rest = f", nor the {counted(more, 'other step')} that failed" if more else ""
-        text.add(f"Do not ask them to {listed([as_action(a.step) for a in named], 'or')}{rest}.", *named)
+        text.add(f"Do not ask them to {as_actions(named, 'or')}{rest}.", *named)
     elif findings.failed:
         text.add(f"Do not repeat the {counted(len(findings.failed), 'step')} that failed.", *findings.failed)
     if findings.kind == "routing":
@@ -47,6 +43,14 @@ def recommend(findings: Findings, plan: Plan) -> Cited:
     if limits := [fact for fact in findings.facts if fact.predicate == "constraint"][:_MOST_NAMED]:
         text.add(f"Keep in mind: {listed([f'“{fact.value}”' for fact in limits])}.", *limits)
     return text.joined(" ")
+
+
+def _with_no_case(findings: Findings) -> str:
+    if findings.vague:
+        return "Ask what is going wrong."
+    if findings.memory in _WITHOUT_HISTORY:
+        return "Look for earlier tickets in the helpdesk."
+    return "Treat this as a new problem."
 
 
 def explain(findings: Findings, plan: Plan) -> str:

@@ -73,6 +73,10 @@ class CustomerStore:
         query = _ATTEMPTS.where(_attempts.c.ticket_key == key)
         return [rows.attempt(row, self.customer) for row in self._rows(query)]
 
+    def failures(self) -> list[Attempt]:
+        query = _ATTEMPTS.where(_attempts.c.outcome == "failed")
+        return [rows.attempt(row, self.customer) for row in self._rows(query)]
+
     def add(self, ticket: Ticket) -> UUID:
         """Store a new ticket, marked as pending."""
         key = uuid4()

@@ -15,7 +15,8 @@ from askonce.inference.onnx import Network
 MOST_MENTIONS = 1_000
 """Bounds the memory that one ticket can take. The least certain mentions go first."""
 _NEAR_THE_LIKELIEST = 0.8
-_OUTCOMES: tuple[Outcome, ...] = ("worked", "failed")
+OUTCOMES: tuple[Outcome, ...] = ("worked", "failed")
+"""In the order of the linker's columns."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def link(linker: Network, marks: Sequence[Marks], thresholds: Mapping[str, float
         first = first_of.get(repeated, mention)
         first_of[mention] = mention if amounts_differ(said[mention], said[first]) else first
         verdicts = []
-        for column, outcome in enumerate(_OUTCOMES, 1):
+        for column, outcome in enumerate(OUTCOMES, 1):
             by_reply = scores["outcome"][row, column::2]
             if (confidence := float(by_reply.sum()) * certainty[mention]) > thresholds[outcome]:
                 verdicts.append(_Verdict(outcome, view.replies[row][int(by_reply.argmax())], confidence))
